@@ -61,7 +61,7 @@ def _subject_verb_agreement(rng: Random) -> Pair:
 def _agreement_across_pp(rng: Random) -> Pair:
     frame = rng.choice(_STATES)
     noun, other = _subject(rng, frame)
-    preposition, group = rng.choice((("on", "seat"), ("behind", "seat"), ("with", "toy")))
+    preposition, group = rng.choice((("in", "vehicle"), ("with", "item"), ("with", "toy")))
     attractor, _ = _count_noun(rng, group, plural=other.agreement == "3Plur")
     template = f"the {noun.form} {preposition} the {attractor.form} _ {_object(rng, frame)}."
     return _fill(template, *_agreeing(frame.lemma, noun, other))
