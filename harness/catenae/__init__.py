@@ -1,0 +1,1 @@
+"""Counting catenae: the connected pieces of dependency trees, at three levels."""

@@ -1,0 +1,250 @@
+"""The compiled loops. They share one file because numba's cache misses edits to other files.
+
+A *row* is one connected set: its sentence, then the type of each word in sentence order. Both walks
+partition the rows position by position. A node of a walk is a catena's first elements, with the
+rows that show them; those stay in sentence order, so a change of sentence is easy to count.
+"""
+
+import heapq
+import math
+from typing import Any
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+compiled = njit(cache=True, nogil=True)
+
+# The columns of a tally, which has a row for each symbol.
+INSTANCES, SENTENCES, LAST_SENTENCE, CURSOR = range(4)
+SKIP = -1
+# Keeps ties, and catenae whose MI differs from the last one's only by rounding.
+SLACK = 1e-9
+
+
+@compiled
+def connected_sets(
+    parent: Array, sentence: Array, word_type: Array, size: int, rows: Array, limit: int
+) -> Array:
+    """Count the sets of each size up to `size`, and write the largest to `rows` if it has room.
+
+    A set grows downwards from its top word. Each step takes one word from the frontier and gives
+    up those before it, so each set is met once. Stops early when a count passes `limit`.
+    """
+    words = len(parent)
+    first_child, sibling = np.full(words, -1, np.int32), np.full(words, -1, np.int32)
+    for word in range(words):
+        if parent[word] != word:
+            sibling[word] = first_child[parent[word]]
+            first_child[parent[word]] = word
+    counts = np.zeros(size + 1, np.int64)
+    frontier, members = np.empty(words + 1, np.int32), np.empty(size, np.int32)
+    start, end = np.zeros(size, np.int64), np.zeros(size, np.int64)
+    for top in range(words):
+        frontier[0], start[0], end[0], depth = top, 0, 1, 0
+        while depth >= 0:
+            if start[depth] == end[depth]:
+                depth -= 1
+                continue
+            word = members[depth] = frontier[start[depth]]
+            start[depth] += 1
+            counts[depth + 1] += 1
+            if counts[depth + 1] > limit:
+                return counts
+            if depth + 1 < size:
+                depth += 1
+                start[depth], end[depth] = start[depth - 1], end[depth - 1]
+                child = first_child[word]
+                while child >= 0:
+                    frontier[end[depth]] = child
+                    end[depth] += 1
+                    child = sibling[child]
+            elif len(rows):
+                row = counts[size] - 1
+                rows[row, 0] = sentence[top]
+                for i in range(size):
+                    place = 1
+                    for j in range(size):
+                        place += members[j] < members[i]
+                    rows[row, place] = word_type[members[i]]
+    return counts
+
+
+@compiled
+def _count(rows: Array, node: Array, depth: int, types: Array, tally: Array, seen: Array) -> int:
+    """Tally the symbols that a node's rows show next, list them in `seen`, and say how many."""
+    distinct = 0
+    for i in range(len(node)):
+        row = np.uint32(node[i])  # unsigned indices spare the test for negative ones
+        sentence, word_type = rows[row, 0] + 1, np.uint32(rows[row, depth + 1])
+        for level in range(3):
+            symbol = np.uint32(types[word_type, level])
+            if tally[symbol, INSTANCES] == 0:
+                seen[distinct] = symbol
+                tally[symbol, CURSOR] = SKIP
+                distinct += 1
+            tally[symbol, INSTANCES] += 1
+            tally[symbol, SENTENCES] += tally[symbol, LAST_SENTENCE] != sentence
+            tally[symbol, LAST_SENTENCE] = sentence
+    return distinct
+
+
+@compiled
+def _deal(rows: Array, node: Array, depth: int, types: Array, tally: Array, out: Array) -> None:
+    """Deal a node's rows to the children that were given a cursor into `out`."""
+    for i in range(len(node)):
+        row = np.uint32(node[i])
+        word_type = np.uint32(rows[row, depth + 1])
+        for level in range(3):
+            symbol = np.uint32(types[word_type, level])
+            cursor = tally[symbol, CURSOR]
+            if cursor != SKIP:
+                out[np.uint32(cursor)] = row
+                tally[symbol, CURSOR] = cursor + 1
+
+
+@compiled
+def _clear(tally: Array, seen: Array, distinct: int) -> None:
+    for i in range(distinct):
+        for column in range(4):
+            tally[seen[i], column] = 0
+
+
+@compiled
+def _is_mine(load: Array, rows: int, thread: int) -> bool:
+    """Give a branch of the root to the least loaded thread. Every thread decides alike."""
+    chosen = np.argmin(load)
+    load[chosen] += rows
+    return bool(chosen == thread)
+
+
+@compiled
+def _bound(frequency: int, bits: float, missing: int) -> float:
+    """An upper bound on the MI of a catena that extends a node.
+
+    MI is f * (bits + log2 f - the log frequencies of the missing elements), with f at most the
+    node's. When sentences are counted, no element is rarer than f, which leaves
+    f * (bits - (missing - 1) * log2 f) to be maximised. Otherwise pass 0 for `missing`.
+    """
+    log_f = math.log2(frequency)
+    if missing > 1:
+        peak = bits / (missing - 1) - 1 / math.log(2)
+        if peak < log_f:
+            return float(2.0**peak * (missing - 1) / math.log(2))
+    return max(0.0, frequency * (bits - (missing - 1) * log_f))
+
+
+@compiled
+def search(
+    rows: Array,
+    types: Array,
+    log_frequency: Array,
+    is_form: Array,
+    forms: tuple[int, int],
+    base_bits: float,
+    unit: int,
+    min_frequency: int,
+    best: Array,
+    top: int,
+    limit: int,
+    thread: int,
+    threads: int,
+) -> Array:
+    """The catenae of one size that could be among the `top`, each followed by its frequency.
+
+    `best` holds, in rising order, the highest MIs found so far, and starts with minus infinity.
+    `unit` is the tally's column that counts as frequency. Stops early past `limit` catenae.
+    """
+    size = rows.shape[1] - 1
+    tally, seen = np.zeros((len(is_form), 4), np.int32), np.empty(len(is_form), np.int32)
+    # Room for the worst case. Only the pages that get written take up memory.
+    order = np.empty((size, 3 * len(rows)), np.int32)
+    for row in range(len(rows)):
+        order[0, row] = row
+    path, load = np.zeros(size + 1, np.int32), np.zeros(threads, np.int64)
+    heap = [mi for mi in best]  # noqa: C416 - numba types this faster than list()
+    found = [np.int32(0) for _ in range(0)]
+    stack = [(0, 0, 0, len(rows), 0, base_bits)]
+    while stack and len(found) <= limit * (size + 1):
+        depth, path[depth], start, end, forms_so_far, bits = stack.pop()
+        node, missing, dealt = order[depth, start:end], size - depth - 1, 0
+        distinct = _count(rows, node, depth, types, tally, seen)
+        # The first symbols seen tend to be frequent; popping them first raises the floor early.
+        for i in range(distinct - 1, -1, -1):
+            symbol = seen[i]
+            frequency, instances = tally[symbol, unit], tally[symbol, INSTANCES]
+            now_forms, now_bits = forms_so_far + is_form[symbol], bits - log_frequency[symbol]
+            if frequency < min_frequency or not forms[0] - missing <= now_forms <= forms[1]:
+                continue
+            floor = heap[0] - SLACK * (1 + abs(heap[0]))
+            if missing == 0:
+                mi = frequency * (now_bits + math.log2(frequency))
+                if mi >= floor:
+                    for position in range(1, size):
+                        found.append(path[position])
+                    found.append(symbol)
+                    found.append(frequency)
+                    if len(heap) <= top:
+                        heapq.heappush(heap, mi)
+                    else:
+                        heapq.heappushpop(heap, mi)
+            elif (depth > 0 or _is_mine(load, instances, thread)) and floor <= _bound(
+                frequency, now_bits, missing if unit == SENTENCES else 0
+            ):
+                tally[symbol, CURSOR] = dealt
+                stack.append((depth + 1, symbol + 0, dealt, dealt + instances, now_forms, now_bits))
+                dealt += instances
+        if dealt:
+            _deal(rows, node, depth, types, tally, order[depth + 1])
+        _clear(tally, seen, distinct)
+    return np.array(found, np.int32).reshape(-1, size + 1)
+
+
+@compiled
+def look_up(
+    rows: Array,
+    types: Array,
+    symbols: int,
+    wanted: Array,
+    counts: Array,
+    offsets: Array,
+    occurrences: Array,
+    thread: int,
+    threads: int,
+) -> None:
+    """Write the instances and sentences of each catena in `wanted` (sorted, distinct) to `counts`.
+
+    If `occurrences` has room, each catena's rows are written there too, from its offset.
+    """
+    size = rows.shape[1] - 1
+    tally, seen = np.zeros((symbols, 4), np.int32), np.empty(symbols, np.int32)
+    order = np.empty((size, 3 * len(rows)), np.int32)
+    for row in range(len(rows)):
+        order[0, row] = row
+    load = np.zeros(threads, np.int64)
+    stack = [(0, 0, len(rows), 0, len(wanted))]
+    while stack:
+        depth, start, end, following, last = stack.pop()
+        node, is_leaf, dealt = order[depth, start:end], depth == size - 1, 0
+        distinct = _count(rows, node, depth, types, tally, seen)
+        while following < last:
+            first, symbol = following, wanted[following, depth]
+            while following < last and wanted[following, depth] == symbol:
+                following += 1
+            instances = tally[symbol, INSTANCES]
+            if instances == 0 or (depth == 0 and not _is_mine(load, instances, thread)):
+                continue
+            if is_leaf:
+                counts[first, INSTANCES] = instances
+                counts[first, SENTENCES] = tally[symbol, SENTENCES]
+                tally[symbol, CURSOR] = offsets[first]
+            else:
+                tally[symbol, CURSOR] = dealt
+                stack.append((depth + 1, dealt, dealt + instances, first, following))
+                dealt += instances
+        if dealt:
+            _deal(rows, node, depth, types, tally, order[depth + 1])
+        elif is_leaf and len(occurrences):
+            _deal(rows, node, depth, types, tally, occurrences)
+        _clear(tally, seen, distinct)

@@ -1,0 +1,27 @@
+"""What counts as a catena, and how it is counted."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from ..options import Options
+
+MAX_CATENA_SIZE = 8
+
+
+class Rules(Options):
+    """The counting rules. One set holds for a whole study."""
+
+    frequency: Literal["sentences", "instances"] = "sentences"
+    """Whether a catena's frequency is the number of sentences that hold it, or of its instances."""
+    min_frequency: int = Field(default=1, ge=1)
+    """A rarer catena is treated as absent."""
+    max_length: int = Field(default=25, ge=1)
+    """Longer sentences are left out. Punctuation counts towards the length."""
+    catena_size: int = Field(default=5, ge=2, le=MAX_CATENA_SIZE)
+    """The most words in a catena."""
+    dropped: tuple[str, ...] = (
+        *("discourse", "fixed", "flat", "list", "parataxis"),
+        *("orphan", "goeswith", "reparandum", "punct", "dep"),
+    )
+    """Words with these relations are left out, with everything below them."""

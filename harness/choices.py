@@ -1,0 +1,132 @@
+"""From what a user wrote, such as `char-lstm:epochs=2`, to a checked plugin."""
+
+import inspect
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Generic, TypeVar, get_args
+
+from .errors import HarnessError
+from .interfaces.component import Component
+from .interfaces.corpus import FileCorpus
+from .options import did_you_mean
+from .registry import Registry
+
+C = TypeVar("C", bound=Component)
+
+_BEFORE_OPTION = r"\s*(?=[A-Za-z_][\w-]*\s*=)"
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A plugin as the user gave it."""
+
+    plugin: Any
+    """A name, a corpus's path, a class or an instance."""
+    label: str
+    options: dict[str, Any] = field(default_factory=dict)
+    base: Path = Path()
+    """What relative paths start from."""
+
+    @classmethod
+    def read(cls, given: Any, base: Path = Path()) -> "Choice":
+        """From `NAME:key=value,...`, a path, a table with `plugin`, a class or an instance."""
+        if isinstance(given, Choice):
+            return given
+        if isinstance(given, Component):
+            options = given.model_dump(exclude_unset=True)
+            return cls(type(given), write_choice(given.plugin_name, options), options)
+        if inspect.isclass(given) and issubclass(given, Component):
+            return cls(given, given.plugin_name)
+        if isinstance(given, dict) and ("plugin" in given or "path" in given):
+            options = dict(given)
+            name, label = str(options.pop("plugin", None) or options.pop("path")), ""
+        elif isinstance(given, str | Path):
+            label = str(given).strip()
+            name, options = (label, {}) if _exists(base, label) else _split(label)
+        else:
+            raise ValueError("it should be a name, a path, or a table with `plugin`")
+        label = str(options.pop("label", label or write_choice(name, options)))
+        return cls(name, label, options, base)
+
+
+@dataclass(frozen=True)
+class Chosen(Generic[C]):
+    label: str
+    """The name as typed, which stands in the results."""
+    plugin: C
+
+    def table(self) -> dict[str, Any]:
+        """Every option, in the form that a study file takes."""
+        options = self.plugin.model_dump(mode="json")
+        return {"plugin": self.plugin.plugin_name, "label": self.label, **options}
+
+
+def write_choice(name: str, options: dict[str, Any]) -> str:
+    written = ",".join(f"{key}={value}" for key, value in options.items())
+    return f"{name}:{written}" if written else name
+
+
+def choose(kind: str, given: Any, registry: Registry, preset: str | None = None) -> Chosen[Any]:
+    choice = Choice.read(given)
+    cls, options = choice.plugin, dict(choice.options)
+    if isinstance(cls, str):
+        if kind == "corpus" and cls not in registry.names(kind):
+            options["path"] = cls
+            cls = _reader_for(cls, choice.base, registry)
+        else:
+            cls = registry.find(kind, cls)
+    owner = f"The {kind} {cls.plugin_name}"
+    if cls.kind != kind:
+        raise HarnessError(f"{cls.plugin_name} is a {cls.kind}, not a {kind}. Give it as one.")
+    if cls.__abstractmethods__:
+        raise HarnessError(f"{owner} lacks {', '.join(sorted(cls.__abstractmethods__))}. Add it.")
+    for name, value in options.items():
+        declared = cls.model_fields.get(name)
+        if declared and isinstance(value, str | Path):
+            options[name] = _located(value, declared.annotation, choice.base)
+    return Chosen(choice.label, cls.checked({**cls.presets.get(preset, {}), **options}, owner))
+
+
+def _split(text: str) -> tuple[str, dict[str, Any]]:
+    """A comma starts a new option only before `key=`, so that a value may hold commas."""
+    name, *rest = re.split(f":{_BEFORE_OPTION}", text, maxsplit=1)
+    options = {}
+    for option in re.split(f",{_BEFORE_OPTION}", rest[0].rstrip(", ")) if rest else ():
+        key, _, value = option.partition("=")
+        options[key.strip().replace("-", "_")] = value.strip()
+    return name, options
+
+
+def _exists(base: Path, path: str | Path) -> bool:
+    # os.path, unlike Path, answers False for a name that is too long or has an unknown ~user.
+    return os.path.exists(base / os.path.expanduser(path))  # noqa: PTH110, PTH111
+
+
+def _located(value: str | Path, annotation: Any, base: Path) -> str | Path:
+    """An option that takes a path gets an absolute one. One that also takes a name may get that."""
+    types = get_args(annotation) or (annotation,)
+    if Path not in types:
+        return value
+    if _exists(base, value):
+        return (base / Path(value).expanduser()).resolve()
+    if str in types:
+        return str(value)
+    raise HarnessError(f"{base / value}: no such file or folder. Check the path.")
+
+
+def _reader_for(path: str, base: Path, registry: Registry) -> type[Any]:
+    if not _exists(base, path):
+        names = registry.names("corpus")
+        raise HarnessError(
+            f"{base / path}: no such file, and no corpus of that name.{did_you_mean(path, names)} "
+            f"Give a path, or one of {', '.join(names)}."
+        )
+    readers = [cls for cls in registry.classes("corpus") if issubclass(cls, FileCorpus)]
+    claiming = [cls for cls in readers if cls.claims(base / Path(path).expanduser())]
+    candidates = claiming or [cls for cls in readers if cls.is_default]
+    if len(candidates) != 1:
+        names = [cls.plugin_name for cls in candidates or readers]
+        raise HarnessError(f"{path}: say which reader to use ({', '.join(names)}) as NAME:path=…")
+    return candidates[0]

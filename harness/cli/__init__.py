@@ -1,0 +1,72 @@
+"""The `harness` command. Commands parse their arguments, call the API and print."""
+
+import logging
+import sys
+from importlib import import_module
+
+import click
+
+from ..errors import HarnessError
+
+# Each command's module, which is imported only if the command is used.
+_COMMANDS = {
+    **dict.fromkeys(("run", "report", "babble"), "studies"),
+    **dict.fromkeys(("corpus", "parse", "catenae", "compare", "train-parser"), "texts"),
+    **dict.fromkeys(("plugins", "cache"), "housekeeping"),
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [*_COMMANDS, *_from_plugins()]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return _from_plugins().get(cmd_name)
+        module = import_module(f"{__name__}.{_COMMANDS[cmd_name]}")
+        command: click.Command = getattr(module, cmd_name.replace("-", "_"))
+        return command
+
+
+def _from_plugins() -> dict[str, click.Command]:
+    from ..registry import installed
+
+    groups = installed().manager.hook.harness_commands()
+    return {c.name: c for commands in groups for c in commands if c.name not in _COMMANDS}
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="langacq-harness", prog_name="harness")
+def harness() -> None:
+    """What grammar does a learner pick up from a child-sized input?
+
+    Try `harness run`, which needs no data and no network.
+    """
+
+
+def main() -> None:
+    handler = logging.StreamHandler()
+    logging.getLogger("harness").addHandler(handler)
+    logging.getLogger("harness").setLevel(logging.INFO)
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(encoding="utf-8")
+    try:
+        sys.exit(harness.main(prog_name="harness", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "harness"
+        _fail(f"{error.format_message()} See `{command} --help`.", 2)
+    except (HarnessError, click.ClickException) as error:
+        _fail(str(error), 1)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        _fail(f"{place}{error.strerror or error}. Check the path, and the room on its disk.", 1)
+    except click.Abort:
+        click.echo("Interrupted. The same command goes on from here.", err=True)
+        sys.exit(130)
+
+
+def _fail(message: str, status: int) -> None:
+    click.echo(f"error: {' '.join(message.split())}", err=True)
+    sys.exit(status)

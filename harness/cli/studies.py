@@ -1,0 +1,70 @@
+"""Commands about studies and their runs."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import harness
+
+from .flags import PATH, given, jobs_flag, study_flags
+
+
+@click.command()
+@click.argument("study", type=PATH, required=False)
+@click.option("--out", type=PATH, help="The folder of results.  [default: a name under runs/]")
+@click.option("--dry-run", is_flag=True, help="Check the study, and list its steps.")
+@jobs_flag
+@study_flags()
+def run(study: Path | None, out: Path | None, dry_run: bool, **flags: Any) -> int:
+    """Train, babble, parse, and compare with the input.
+
+    STUDY is a TOML file or a run's manifest.json; flags take the place of its settings. Plugins
+    take options, as in --model char-lstm:epochs=2,hidden=64. `harness plugins` lists them.
+    """
+    if dry_run:
+        for step in harness.dry_run(study, **given(flags)):
+            click.echo(f"{step.status:8}{step.label}")
+        return 0
+    from ..report.terminal import show_run
+
+    results = harness.run(study, out=out, **given(flags))
+    show_run(results)
+    for failure in results.failures:
+        click.echo(f"error: {failure}", err=True)
+    return int(bool(results.failures))
+
+
+@click.command()
+@click.argument("folder", metavar="RUN", type=PATH)
+@click.option(
+    "--format",
+    "formats",
+    multiple=True,
+    metavar="FORMAT",
+    help="csv, markdown, latex, pdf, svg, png or html. May repeat.  [default: all]",
+)
+@click.option("--out", "-o", type=PATH, help="Where to write.  [default: RUN/export]")
+def report(folder: Path, formats: tuple[str, ...], out: Path | None) -> None:
+    """Write a run's tables and figures for a paper. Nothing is recomputed."""
+    from ..report.terminal import show_run
+
+    results = harness.Run(folder)
+    written = harness.export_report(results, formats, out)
+    show_run(results)
+    click.echo(f"Export:  {out or folder / 'export'} ({len(written)} files)")
+
+
+@click.command()
+@click.argument("folder", metavar="RUN", type=PATH)
+@click.option("--words", type=click.IntRange(1), default=200, show_default=True, help="How much.")
+@click.option("--stage", type=int, help="Which snapshot.  [default: the best]")
+@click.option("--seed", type=int, default=1, show_default=True, help="The seed for sampling.")
+@click.option("--corpus", help="Which corpus, if the run has several.")
+@click.option("--model", help="Which model, if the run has several.")
+@click.option("--model-seed", type=int, help="Which training, if the run has several seeds.")
+@click.option("--parser", help="Which parser, if models saw the tokens of several.")
+@study_flags("plugin", "device")
+def babble(folder: Path, **flags: Any) -> None:
+    """Print more text from a stored snapshot."""
+    click.echo("\n".join(harness.babble(folder, **given(flags))))

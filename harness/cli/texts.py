@@ -1,0 +1,120 @@
+"""Commands about texts and treebanks."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+import harness
+
+from ..errors import HarnessError, Undefined
+from ..files import replacing
+from .flags import PATH, RULES, given, jobs_flag, study_flags
+
+output_flag = click.option("--output", "-o", type=PATH, help="A file.  [default: standard output]")
+
+
+@click.command()
+@click.argument("source", metavar="CORPUS")
+@study_flags("words", "split_seed", "plugin")
+@output_flag
+def corpus(source: str, output: Path | None, **flags: Any) -> None:
+    """Print a corpus's clean sentences, one a line."""
+    _spare(output, source)
+    _write((f"{each}\n" for each in harness.read_corpus(source, **given(flags))), output)
+
+
+@click.command()
+@click.argument("source", metavar="CORPUS")
+@study_flags("parser", "device", "plugin")
+@jobs_flag
+@output_flag
+def parse(source: str, output: Path | None, **flags: Any) -> None:
+    """Parse a corpus to CoNLL-U."""
+    _spare(output, source)
+    _write(harness.conllu_blocks(harness.parse(source, **given(flags))), output)
+
+
+@click.command()
+@click.argument("source", metavar="CORPUS")
+@click.option("--top", default="10000", show_default=True, metavar="N|all", help="How many.")
+@click.option("--kind", type=click.Choice(["all", "lexical", "partial", "abstract"]),
+              help="Only forms, some forms, or no forms.")  # fmt: skip
+@study_flags("parser", "preset", *RULES, "device", "plugin")
+@jobs_flag
+@output_flag
+def catenae(source: str, top: str, output: Path | None, **flags: Any) -> None:
+    """List a corpus's catenae by mutual information.
+
+    A treebank's own trees are used unless a parser is named.
+    """
+    if top != "all" and not top.isdecimal():
+        raise click.BadParameter("give a number, or all.", param_hint="--top")
+    _spare(output, source)
+    found = harness.count_catenae(source, top=None if top == "all" else int(top), **given(flags))
+
+    def lines() -> Iterator[str]:
+        yield "catena\tfrequency\tmi\n"
+        for batch in found.table().to_batches(100_000):
+            rows = zip(*(column.to_pylist() for column in batch.columns), strict=True)
+            yield "".join(f"{catena}\t{frequency}\t{mi}\n" for catena, frequency, mi in rows)
+
+    _write(lines(), output)
+
+
+@click.command()
+@click.argument("a")
+@click.argument("b")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@study_flags("parser", "metric", "preset", *RULES, "device", "plugin")
+@jobs_flag
+def compare(a: str, b: str, as_json: bool, **flags: Any) -> None:
+    """Compare the catenae of two texts or treebanks, with no training.
+
+    Both are read whole, and B is measured against A. The measures move with sample size: for equal
+    sizes, draw both with `harness corpus --words N` first.
+    """
+    from ..report.cells import write_cell
+
+    found = harness.compare(a, b, **given(flags))
+    reasons = {name: str(value) for name, value in found.items() if isinstance(value, Undefined)}
+    if as_json:
+        notes = {"undefined": reasons} if reasons else {}
+        click.echo(json.dumps({**found, **dict.fromkeys(reasons), **notes}, indent=1))
+        return
+    for name, value in found.items():
+        shown = f"undefined: {value}" if name in reasons else write_cell(value)
+        click.echo(f"{name:{max(map(len, found))}}  {shown}")
+
+
+@click.command()
+@click.argument("treebanks", metavar="TREEBANK...", nargs=-1, required=True)
+@click.option("--output", "-o", type=PATH, required=True, help="Where to write the model.")
+@click.option("--test", metavar="TREEBANK", help="Score on this.  [default: a tenth, held out]")
+@click.option("--quick", is_flag=True, help="Train a toy in seconds.")
+@study_flags("parser", "device", "threads", "plugin")
+def train_parser(treebanks: tuple[str, ...], output: Path, **flags: Any) -> None:
+    """Train a parser on CoNLL-U treebanks, and report UPOS and LAS."""
+    scores = harness.train_parser(treebanks, output, **given(flags))
+    listed = "  ".join(f"{name.upper()} {scores[name]:.1f}" for name in ("upos", "uas", "las"))
+    click.echo(f"{listed}  (from raw text, on {scores['words']:,} held-out words)")
+    click.echo(f"Use it as --parser {scores['parser']}:model={output}", err=True)
+
+
+def _spare(output: Path | None, source: str) -> None:
+    if output and output.resolve() == Path(source).resolve():
+        raise HarnessError(f"{output} is the input, and would be lost. Give -o another name.")
+
+
+def _write(pieces: Iterable[str], output: Path | None) -> None:
+    if output is None:
+        sys.stdout.writelines(pieces)
+        sys.stdout.flush()
+        return
+    from xopen import xopen
+
+    with replacing(output) as partial, xopen(partial, "wt", encoding="utf-8", threads=0) as file:
+        file.writelines(pieces)

@@ -1,0 +1,151 @@
+"""Reading and writing CoNLL-U, a block of lines at a time."""
+
+from collections.abc import Callable, Iterator
+from itertools import takewhile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from .errors import HarnessError
+from .text import open_text
+from .treebank import Treebank
+
+_FIELDS = {"form": 1, "lemma": 2, "upos": 3, "xpos": 4, "feats": 5, "relation": 7, "misc": 9}
+_HEAD = 6
+_BLOCK_CHARACTERS = 1 << 22
+
+
+def read_conllu(path: Path | str) -> Treebank:
+    """Read a file, compressed or not. A broken tree is an error with the file and line."""
+    blocks, line = [], 1
+    with open_text(Path(path)) as file:
+        while text := file.read(_BLOCK_CHARACTERS) + file.readline():
+            text += "".join(takewhile(str.strip, file)) + "\n"  # to the end of the sentence
+            blocks.append(parse_conllu(text, str(path), line))
+            line += text.count("\n")
+    if not any(blocks):
+        raise HarnessError(f"{path}: no sentences. Give a CoNLL-U file with at least one tree.")
+    return Treebank.join(blocks)
+
+
+def parse_conllu(text: str, source: str = "CoNLL-U", first_line: int = 1) -> Treebank:
+    """Read trees from a string. `source` and `first_line` place any error."""
+    lines = pc.ascii_rtrim_whitespace(pc.split_pattern(pa.array([text]), "\n").flatten())
+    blank = _numpy(pc.binary_length(lines)) == 0
+    is_row = ~blank & ~_numpy(pc.starts_with(lines, "#"))
+    row_lines, paragraph = np.flatnonzero(is_row), np.cumsum(blank)
+
+    def refuse(faulty: NDArray[np.bool_], at: NDArray[Any], why: Callable[[int], str]) -> None:
+        if faulty.any():
+            first = int(faulty.argmax())
+            raise HarnessError(f"{source}, line {first_line + at[first]}: {why(first)}.")
+
+    rows = pc.split_pattern(lines.filter(is_row), "\t")
+    widths = _numpy(pc.list_value_length(rows))
+    refuse(
+        widths != 10,
+        row_lines,
+        lambda i: f"{widths[i]} columns. Give each word 10, separated by tabs, with _ for none",
+    )
+    cells = rows.flatten()
+
+    def field(of_rows: NDArray[np.int64], index: int) -> pa.Array:
+        return cells.take(of_rows * 10 + index)
+
+    ids = field(np.arange(len(rows)), 0)
+    numbers = _whole_numbers(ids)
+    words, others = np.flatnonzero(numbers >= 0), np.flatnonzero(numbers < 0)
+    refuse(
+        ~_numpy(pc.match_substring_regex(ids.take(others), r"^\d{1,9}[-.]\d{1,9}$")),
+        row_lines[others],
+        lambda i: f"the ID is {ids[others[i]].as_py()!r}. Write one like 3, 3-4 or 3.1",
+    )
+    word_lines = row_lines[words]
+    paragraphs, starts, lengths = np.unique(
+        paragraph[word_lines], return_index=True, return_counts=True
+    )
+    position = np.arange(len(words)) - np.repeat(starts, lengths) + 1
+    refuse(
+        numbers[words] != position,
+        word_lines,
+        lambda i: (
+            f"the ID is {numbers[words[i]]}, not {position[i]}. "
+            "Number the words from 1, and leave an empty line between sentences"
+        ),
+    )
+    written_heads = field(words, _HEAD)
+    heads, limit = _whole_numbers(written_heads), np.repeat(lengths, lengths)
+    refuse(
+        (heads < 0) | (heads > limit),
+        word_lines,
+        lambda i: (
+            f"the head is {written_heads[i].as_py()!r}. Give a number from 0 to {limit[i]}, "
+            "or parse the plain text with `harness parse`"
+        ),
+    )
+
+    ranges = others[_numpy(pc.match_substring(ids.take(others), "-"))]
+    last_ids = pc.list_element(pc.split_pattern(ids.take(ranges), "-"), 1)
+    tokens = pc.binary_join_element_wise(last_ids, field(ranges, 1), field(ranges, 9), "\t")
+    is_text = _numpy(pc.starts_with(lines, "# text =")) | _numpy(pc.starts_with(lines, "#text="))
+    texts = pc.list_element(pc.split_pattern(lines.filter(is_text), "=", max_splits=1), 1)
+
+    columns = {name: field(words, index) for name, index in _FIELDS.items()}
+    columns["multiword"] = _matching(words - 1, ranges, tokens)
+    encoded = {name: column.dictionary_encode() for name, column in columns.items()}
+    sentences = {
+        "text": _matching(paragraphs, paragraph[is_text], pc.utf8_trim_whitespace(texts)),
+        "length": lengths.astype(np.int32),
+    }
+    treebank = Treebank(pa.table({"head": heads, **encoded}), pa.table(sentences))
+    ancestors = treebank.parents
+    for _ in range(int(lengths.max(initial=0)).bit_length()):
+        ancestors = ancestors[ancestors]
+    refuse(
+        heads[ancestors] != 0,
+        word_lines,
+        lambda _: "the heads form a cycle. Make every word lead to a root, whose head is 0",
+    )
+    return treebank
+
+
+def conllu_blocks(treebank: Treebank, batch: int = 20_000) -> Iterator[str]:
+    """Each sentence as CoNLL-U, with its closing empty line."""
+    for first in range(0, len(treebank), batch):
+        part = treebank.take(np.arange(first, min(first + batch, len(treebank))))
+        form, lemma, upos, xpos, feats, relation, misc = (
+            part.words[name].cast(pa.string()) for name in _FIELDS
+        )
+        head = part.words["head"].cast(pa.string())
+        columns = (form, lemma, upos, xpos, feats, head, relation, "_", misc)
+        rows = iter(pc.binary_join_element_wise(*columns, "\t").to_pylist())
+        tokens = iter(part.words["multiword"].cast(pa.string()).to_pylist())
+        for number, (text, length) in enumerate(zip(part.texts, part.lengths, strict=True)):
+            lines = [f"# sent_id = {first + number + 1}"]
+            if text:
+                lines.append(f"# text = {text}")
+            for position in range(1, length + 1):
+                if token := next(tokens):
+                    last, written, spacing = token.split("\t")
+                    lines.append("\t".join([f"{position}-{last}", written, *"_" * 7, spacing]))
+                lines.append(f"{position}\t{next(rows)}")
+            yield "\n".join(lines) + "\n\n"
+
+
+def _numpy(array: pa.Array) -> NDArray[Any]:
+    return np.asarray(array.to_numpy(zero_copy_only=False))
+
+
+def _whole_numbers(strings: pa.Array) -> NDArray[np.int32]:
+    """The strings as numbers, with -1 for any that is not one."""
+    valid = pc.and_(pc.ascii_is_decimal(strings), pc.less(pc.binary_length(strings), 10))
+    return _numpy(pc.if_else(valid, strings, "-1").cast(pa.int32()))
+
+
+def _matching(wanted: NDArray[Any], keys: NDArray[Any], values: pa.Array) -> pa.Array:
+    """The value under each wanted key, or the empty string."""
+    return values.take(pc.index_in(pa.array(wanted), value_set=pa.array(keys))).fill_null("")

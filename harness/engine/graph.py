@@ -1,0 +1,173 @@
+"""The one loop over futures."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import cloudpickle
+from loky import cpu_count
+
+from ..errors import HarnessError
+from .fingerprints import Fingerprints
+from .pool import LocalPool, Pool
+from .progress import Display
+from .steps import Artifact, Part, Step, substitute
+from .store import Store
+from .worker import PROGRESS, Failure, Task
+
+Outcome = Artifact | Failure
+
+
+class Graph:
+    """Steps, and what has come of them. Equal steps are one step."""
+
+    def __init__(self, store: Store, pool: Pool, display: Display, files: Iterable[Path]) -> None:
+        self.store, self.pool, self.display = store, pool, display
+        self.fingerprints = Fingerprints()
+        self.steps: dict[str, Step] = {}
+        self.computed: set[Step] = set()
+        """The steps that were not in the cache."""
+        self._plugin_files = tuple(file.resolve() for file in files)
+        self._names: dict[Step, str] = {}
+        self._by_label: dict[str, list[Step]] = defaultdict(list)
+        self._outcomes: dict[Step, Outcome] = {}
+        self._keys: dict[Step, str] = {}
+        self._by_key: dict[str, Outcome] = {}
+        self._awaited: set[Step] = set()
+        self._running: dict[Future[Any], Step] = {}
+
+    @classmethod
+    @contextmanager
+    def open(
+        cls, jobs: int | None = None, files: Iterable[Path] = (), quiet: bool = False
+    ) -> Iterator["Graph"]:
+        store = Store.default()
+        pool = LocalPool(jobs or cpu_count())
+        with store.in_use(), closing(pool), closing(Display(quiet)) as display:
+            yield cls(store, pool, display, files)
+
+    def add(self, step: Step) -> Step:
+        """Plan a step, or return the equal one that is planned already."""
+        name = step.key(self.fingerprints, self._name)
+        if self.steps.setdefault(name, step) is step:
+            self._names[step] = name
+            self._by_label[step.label].append(step)
+        return self.steps[name]
+
+    def outcome(self, source: Step | Part) -> Outcome | None:
+        if isinstance(source, Step):
+            return self._outcomes.get(source)
+        whole = self._outcomes.get(source.step)
+        return whole / source.folder if isinstance(whole, Artifact) else whole
+
+    def peek(self, step: Step) -> Outcome | None:
+        """A step's outcome, for a plan that depends on it. The plan is made again when it ends."""
+        if step not in self._outcomes:
+            self._awaited.add(step)
+        return self.outcome(step)
+
+    def result(self, source: Step | Part) -> Artifact:
+        """The output of a step that has run. If it failed, that is an error."""
+        outcome = self.outcome(source)
+        if isinstance(outcome, Failure):
+            raise HarnessError(outcome.cause)
+        assert outcome is not None
+        return outcome
+
+    def failures(self) -> list[str]:
+        """Each distinct cause of a failure, after the label of the first step that it struck."""
+        first: dict[str, str] = {}
+        for step in self.steps.values():
+            if isinstance(outcome := self._outcomes.get(step), Failure):
+                first.setdefault(outcome.cause, step.label)
+        return [f"{label}: {cause}" for cause, label in first.items()]
+
+    def run(self, plan: Callable[[], object] = lambda: None, dry: bool = False) -> None:
+        """Do the steps that `plan` adds, or with `dry`, only find those that are cached."""
+        plan()
+        while True:
+            ready = self._settle()
+            if not self._awaited.isdisjoint(self._outcomes):
+                self._awaited.clear()
+                plan()
+            elif dry or not (ready or self._running):
+                return
+            else:
+                self._launch(ready)
+                self._collect()
+
+    def _name(self, source: Step | Part) -> str:
+        if isinstance(source, Part):
+            return f"{self._names[source.step]}/{source.folder}"
+        return self._names[source]
+
+    def _settle(self) -> list[Step]:
+        """Give an outcome to every step that needs no work, and return those ready for work."""
+        ready = []
+        for step in self.steps.values():  # a step's inputs are always added before it
+            if step in self._outcomes:
+                continue
+            inputs = [self._outcomes.get(each) for each in step.inputs]
+            failure = next((each for each in inputs if isinstance(each, Failure)), None)
+            if not failure and not all(inputs):
+                continue
+            if outcome := failure or self._known(step):
+                self._outcomes[step] = outcome
+                if all(each in self._outcomes for each in self._by_label[step.label]):
+                    self.display.finish(step.label, isinstance(outcome, Failure))
+            else:
+                ready.append(step)
+        return ready
+
+    def _known(self, step: Step) -> Outcome | None:
+        if step not in self._keys:
+            key = self._keys[step] = step.key(self.fingerprints, lambda s: self.result(s).digest)
+            if key not in self._by_key and (cached := self.store.get(key)):
+                self._by_key[key] = cached
+        return self._by_key.get(self._keys[step])
+
+    def _launch(self, ready: list[Step]) -> None:
+        def resolve(value: Any) -> Any:
+            return self.result(value) if isinstance(value, Step | Part) else value
+
+        for step in sorted(ready, key=lambda step: (not step.trains, -step.threads)):
+            running, key = self._running.values(), self._keys[step]
+            fits = sum(each.threads for each in running) + step.threads <= self.pool.cores
+            if (fits or not running) and key not in map(self._keys.get, running):
+                call = cloudpickle.dumps((step.work, substitute(step.arguments, resolve)))
+                how = (step.seed, step.threads, step.device or "auto")
+                task = Task(self.store, key, call, self._plugin_files, *how)
+                self._running[self.pool.submit(task)] = step
+                self.computed.add(step)
+
+    def _collect(self) -> None:
+        done: set[Future[Any]] = set()
+        while not done:
+            self._show_progress()
+            done = wait(self._running, timeout=0.25, return_when=FIRST_COMPLETED).done
+        for future in done:
+            step = self._running.pop(future)
+            if error := future.exception():
+                outcome = Failure(
+                    f"The worker died ({type(error).__name__}): native code "
+                    "crashed or memory ran out. Run the command again to go on from there."
+                )
+            else:
+                outcome = future.result()
+            self._by_key[self._keys[step]] = outcome
+
+    def _show_progress(self) -> None:
+        """Steps with one label, such as the shares of one parse, have one bar."""
+        shares: dict[str, float] = defaultdict(float)
+        for step in self._running.values():
+            shares[step.label] += 0
+            with suppress(OSError, ValueError):
+                report = self.store.workspace(self._keys[step]) / PROGRESS
+                shares[step.label] += min(1, float(report.read_text()))
+        for label, share in shares.items():
+            group = self._by_label[label]
+            finished = sum(step in self._outcomes for step in group)
+            self.display.advance(label, (finished + share) / len(group))

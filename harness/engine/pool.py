@@ -1,0 +1,58 @@
+"""Worker processes on this machine."""
+
+import ctypes
+import os
+import signal
+import sys
+import threading
+import time
+from concurrent.futures import Future
+from typing import Any, Protocol
+
+from loky import ProcessPoolExecutor
+
+from .worker import Task, perform
+
+
+class Pool(Protocol):
+    cores: int
+
+    def submit(self, task: Task) -> Future[Any]: ...
+
+    def close(self) -> None: ...
+
+
+class LocalPool:
+    """Each worker has an executor of its own, so that a crash takes down one step and no other."""
+
+    def __init__(self, cores: int) -> None:
+        self.cores = cores
+        self._last: dict[Any, Future[Any]] = {}
+
+    def submit(self, task: Task) -> Future[Any]:
+        idle = (e for e, future in self._last.items() if future.done() and not future.exception())
+        executor = next(idle, None) or ProcessPoolExecutor(
+            1, initializer=_follow_parent, initargs=(os.getpid(),)
+        )
+        future: Future[Any] = executor.submit(perform, task)
+        self._last[executor] = future
+        return future
+
+    def close(self) -> None:
+        for executor in self._last:
+            executor.shutdown(kill_workers=True)
+
+
+def _follow_parent(parent: int) -> None:
+    """Leave Ctrl-C to the main process, and end when it does, however it ends."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform == "linux":  # works even while native code holds the GIL
+        pr_set_pdeathsig = 1
+        ctypes.CDLL(None).prctl(pr_set_pdeathsig, signal.SIGKILL)
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

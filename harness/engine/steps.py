@@ -1,0 +1,113 @@
+"""Steps: functions from cached folders to a cached folder."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel
+
+from ..files import digest, read_json
+from ..interfaces.component import Component
+from ..options import BabbleOnly
+from .fingerprints import Fingerprints, library_version
+
+FACTS = "facts.json"
+
+F = TypeVar("F", bound=Callable[..., None])
+
+
+@dataclass(frozen=True)
+class Artifact:
+    """A step's output folder, or a folder within it."""
+
+    path: Path
+    files: dict[str, str]
+    """The SHA-256 of each file, by relative path."""
+
+    @cached_property
+    def digest(self) -> str:
+        return digest(self.files)
+
+    @cached_property
+    def facts(self) -> dict[str, Any]:
+        return dict(read_json(self.path / FACTS)) if FACTS in self.files else {}
+
+    def __truediv__(self, folder: str) -> "Artifact":
+        prefix = f"{folder}/"
+        inside = {n.removeprefix(prefix): d for n, d in self.files.items() if n.startswith(prefix)}
+        return Artifact(self.path / folder, inside)
+
+
+def action(version: int, *libraries: str) -> Callable[[F], F]:
+    """Mark a function as a step's work. Raise `version` whenever its output changes."""
+
+    def mark(function: F) -> F:
+        vars(function).update(version=version, libraries=libraries)
+        return function
+
+    return mark
+
+
+@dataclass(eq=False)
+class Step:
+    """`work(job, **arguments)`, with each step among the arguments replaced by its artifact."""
+
+    label: str
+    work: Callable[..., None]
+    arguments: dict[str, Any]
+    seed: int = 0
+    threads: int = 1
+    """The cores that it occupies. If they change its result, they are an argument as well."""
+    device: str | None = None
+    """Set if the work may run on a GPU."""
+    trains: bool = False
+    """Such a step goes first, and its key leaves out the options that only babbling reads."""
+    inputs: list["Step"] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.inputs = list(dict.fromkeys(_steps_in(self.arguments)))
+
+    def __truediv__(self, folder: str) -> "Part":
+        return Part(self, folder)
+
+    def key(self, fingerprints: Fingerprints, name: Callable[["Step | Part"], str]) -> str:
+        """A digest of the work and its arguments, in which `name` stands for each input."""
+
+        def describe(value: Any) -> Any:
+            if isinstance(value, Step | Part):
+                return name(value)
+            if isinstance(value, Component):
+                unread = value.marked(BabbleOnly) if self.trains else ()
+                return fingerprints.of(value, frozenset(unread))
+            return value.model_dump(mode="json") if isinstance(value, BaseModel) else value
+
+        marks = vars(self.work)
+        code = [self.work.__name__, marks["version"], *map(library_version, marks["libraries"])]
+        return digest([code, self.seed, self.device, substitute(self.arguments, describe)])
+
+
+@dataclass(frozen=True)
+class Part:
+    """A folder within a step's output. What reads only this is keyed only by this."""
+
+    step: Step
+    folder: str
+
+
+def substitute(value: Any, replace: Callable[[Any], Any]) -> Any:
+    """Apply `replace` to everything inside nested lists and dictionaries."""
+    if isinstance(value, dict):
+        return {key: substitute(each, replace) for key, each in value.items()}
+    if isinstance(value, list):
+        return [substitute(each, replace) for each in value]
+    return replace(value)
+
+
+def _steps_in(value: Any) -> Iterator[Step]:
+    if isinstance(value, Step | Part):
+        yield value.step if isinstance(value, Part) else value
+    elif isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _steps_in(each)

@@ -1,0 +1,117 @@
+"""Doing one step, inside a worker process."""
+
+import errno
+import os
+import pickle
+import shutil
+import sys
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from ..errors import HarnessError
+from ..files import replacing, write_json
+from ..interfaces.job import Job
+from ..registry import import_plugin_file
+from .steps import FACTS, Artifact
+from .store import Store
+
+PROGRESS = "progress"
+LOG = "log.txt"
+_THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+
+
+@dataclass(frozen=True)
+class Failure:
+    cause: str
+
+
+@dataclass(frozen=True)
+class Task:
+    store: Store
+    key: str
+    call: bytes
+    """The work and its arguments, which can be unpickled only once the plugin files are loaded."""
+    plugin_files: tuple[Path, ...]
+    seed: int
+    threads: int
+    device: str
+
+
+def perform(task: Task) -> Artifact | Failure:
+    workspace = task.store.workspace(task.key)
+    try:
+        # Another run may be doing the same step. If so, wait and take its output.
+        with task.store.lock(task.key):
+            return task.store.get(task.key) or _compute(task, workspace)
+    except HarnessError as error:
+        return Failure(str(error))
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            return Failure(f"{task.store.root}: the disk is full. Make room, and run this again.")
+        cause = " ".join(f"{type(error).__name__}: {error}".split())
+        return Failure(f"{cause} (the traceback is in {workspace / LOG})")
+
+
+def _compute(task: Task, workspace: Path) -> Artifact:
+    shutil.rmtree(workspace / "done", ignore_errors=True)
+    job = Job(
+        folder=workspace / "done" / "output",
+        scratch=workspace / "scratch",
+        seed=task.seed,
+        threads=task.threads,
+        device=task.device,
+        progress=_reporter(workspace / PROGRESS),
+    )
+    job.folder.mkdir(parents=True)
+    job.scratch.mkdir(exist_ok=True)
+    # The variables reach the libraries that the work will load, and the limit those loaded now.
+    os.environ.update(dict.fromkeys(_THREAD_VARIABLES, str(task.threads)))
+    with _logging_to(workspace / LOG), threadpool_limits(task.threads):
+        for file in task.plugin_files:
+            import_plugin_file(file)
+        work, arguments = pickle.loads(task.call)
+        job.seed_global_generators()
+        work(job, **arguments)
+    if job.facts:
+        write_json(job.folder / FACTS, job.facts)
+    return task.store.commit(task.key, work.__name__.replace("_", " "))
+
+
+def _reporter(path: Path) -> Callable[[float, float], None]:
+    """Progress goes through a file, which the main process can read from any machine."""
+    last = 0.0
+
+    def report(done: float, total: float) -> None:
+        nonlocal last
+        if time.monotonic() - last > 0.25:
+            last = time.monotonic()
+            with replacing(path) as partial:
+                partial.write_text(str(done / total if total else 0))
+
+    return report
+
+
+@contextmanager
+def _logging_to(path: Path) -> Iterator[None]:
+    """Send all output to a file, that of native code too, and end it with any traceback."""
+    saved = [os.dup(1), os.dup(2)]
+    with path.open("w", encoding="utf-8") as log:
+        os.dup2(log.fileno(), 1)
+        os.dup2(log.fileno(), 2)
+        try:
+            yield
+        except Exception:
+            traceback.print_exc(file=log)
+            raise
+        finally:
+            sys.stdout.flush()
+            sys.stderr.flush()
+            for stream, descriptor in enumerate(saved, 1):
+                os.dup2(descriptor, stream)
+                os.close(descriptor)

@@ -1,0 +1,64 @@
+"""Learners."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import ClassVar
+
+from ..errors import Undefined
+from .component import Component
+from .job import Job
+
+
+@dataclass(kw_only=True)
+class Training(Job):
+    sentences: list[str]
+    """The input, in random order."""
+    validation: list[str]
+    words: int
+    """The size of the input."""
+
+    def new_folder(self) -> Path:
+        """An empty folder for a snapshot. Like `scratch`, it outlives an interruption."""
+        return Path(mkdtemp(dir=self.scratch))
+
+
+@dataclass(kw_only=True)
+class Babbling(Job):
+    words: int
+    """About how many words the core will take."""
+    max_characters: int
+    """No longer sentence is used as it is, so one may be ended as soon as it is longer."""
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The learner at one stage."""
+
+    folder: Path
+    """From `Training.new_folder`. It holds all that `babble` and `score` need."""
+    words_seen: int | None
+    loss: float | None = None
+    """On the validation text. The lowest makes the best snapshot; with none, the last is best."""
+
+
+class Model(Component):
+    kind: ClassVar[str] = "model"
+
+    @abstractmethod
+    def learn(self, training: Training) -> Iterable[Snapshot]:
+        """Learn from `training.sentences`, and yield snapshots on the way."""
+
+    @abstractmethod
+    def babble(self, snapshot: Path, babbling: Babbling) -> Iterable[str]:
+        """Yield sentences without end. The core stops when it has enough.
+
+        When sampling many at once, yield them in the order in which they were begun: in order of
+        completion, the short ones are over-represented.
+        """
+
+    def score(self, snapshot: Path, sentences: Sequence[str], job: Job) -> Sequence[float]:
+        """The natural logarithm of each sentence's probability, end mark included."""
+        raise Undefined(f"n/a: {self.plugin_name} cannot score sentences")

@@ -1,0 +1,87 @@
+"""Planning the steps from a text to its trees and catenae."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..catenae.rules import Rules
+from ..choices import Chosen
+from ..engine.graph import Graph
+from ..engine.steps import Part, Step
+from ..interfaces.corpus import Corpus
+from ..interfaces.metric import Metric
+from ..interfaces.parser import Parser
+from ..matrix import trained_on
+from . import parsing
+
+_WORDS_PER_SHARE = 40_000
+_MOST_SHARES = 96
+
+
+@dataclass(eq=False)
+class Text:
+    """A planned text."""
+
+    title: str
+    """For progress lines."""
+    source: Step | Part
+    words: int
+    """Its size, roughly."""
+    overlaps: list["Text"] = field(default_factory=list)
+    """Texts that are parsed anyway, and whose trees this one may reuse."""
+    treebank: Step | None = None
+    constructicon: Step | None = None
+
+
+class Annotator:
+    def __init__(self, graph: Graph, parser: Chosen[Parser] | None, corpus: Corpus, rules: Rules):
+        """`parser` may be None if every text brings its treebank."""
+        self.graph, self.parser, self.corpus, self.rules = graph, parser, corpus, rules
+
+    def check(self) -> Step | None:
+        """A step that fails at once if the parser's model is unusable."""
+        if not self.parser or trained_on(self.corpus, self.parser.plugin):
+            return None
+        arguments = {"parser": self.parser.plugin}
+        return self.graph.add(Step("check the parser", parsing.check_parser, arguments))
+
+    def parser_arguments(self) -> dict[str, Any]:
+        assert self.parser
+        parser, trained = self.parser.plugin, None
+        if trained_on(self.corpus, parser):
+            label = f"train {parser.plugin_name} on {self.corpus.plugin_name}"
+            arguments = {"parser": parser, "corpus": self.corpus}
+            trained = self.graph.add(Step(label, parsing.train_parser, arguments))
+        return {"parser": parser, "trained": trained}
+
+    def treebank(self, text: Text) -> Step:
+        if not text.treebank:
+            sources = [self.treebank(other) for other in text.overlaps]
+            shares = min(math.ceil(text.words / _WORDS_PER_SHARE), _MOST_SHARES)
+            known = [other.source for other in text.overlaps]
+            common = {**self.parser_arguments(), "text": text.source, "known": known}
+            label = f"parse {text.title}"
+            for share in range(shares):
+                arguments = {**common, "share": share, "shares": shares}
+                sources.append(self.graph.add(Step(label, parsing.parse, arguments)))
+            arguments = {"text": text.source, "sources": sources}
+            text.treebank = self.graph.add(Step(label, parsing.gather_trees, arguments))
+        return text.treebank
+
+    def constructicon(self, text: Text) -> Step:
+        if not text.constructicon:
+            arguments = {"treebank": self.treebank(text), "rules": self.rules}
+            step = Step(f"count {text.title}", parsing.count_catenae, arguments)
+            text.constructicon = self.graph.add(step)
+        return text.constructicon
+
+    def folders(self, text: Text, metric: Metric) -> dict[str, Step | Part]:
+        """What the metric needs of a text."""
+        folders: dict[str, Step | Part] = {}
+        if {"text", "treebank", "constructicon"} & set(metric.needs):
+            folders["text"] = text.source
+        if "treebank" in metric.needs:
+            folders["treebank"] = self.treebank(text)
+        if "constructicon" in metric.needs:
+            folders["constructicon"] = self.constructicon(text)
+        return folders

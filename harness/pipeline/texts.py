@@ -1,0 +1,102 @@
+"""Steps that make texts from a corpus: the split and the controls."""
+
+import statistics
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from ..engine.steps import FACTS, Artifact, action
+from ..errors import HarnessError
+from ..files import write_json
+from ..interfaces.corpus import Corpus
+from ..interfaces.job import Job
+from ..text import clean, count_words, has_word, read_sentences, write_sentences
+
+TEXT = "text.txt"
+PARTS = ("training", "validation", "test")
+_EXAMPLES = 40
+_FEWEST_SENTENCES = 10
+
+
+def load_text(text: Artifact) -> list[str]:
+    return read_sentences(text.path / TEXT)
+
+
+def save_text(folder: Path, sentences: list[str], **more: Any) -> None:
+    """Store a text with its description."""
+    folder.mkdir(exist_ok=True)
+    write_sentences(folder / TEXT, sentences)
+    lengths = [len(sentence) for sentence in sentences] or [0]
+    facts = {
+        "words": sum(map(count_words, sentences)),
+        "sentences": len(sentences),
+        "characters": sum(lengths),
+        "longest": max(lengths),
+        "character_sd": statistics.pstdev(lengths),
+        "examples": sentences[:_EXAMPLES],
+    }
+    write_json(folder / FACTS, facts | more)
+
+
+def name_of(corpus: Corpus) -> str:
+    return str(getattr(corpus, "path", corpus.plugin_name))
+
+
+def clean_sentences(corpus: Corpus) -> Iterator[str]:
+    """A corpus's sentences, cleaned, without those that hold no word."""
+    sentences = filter(has_word, map(clean, corpus.sentences()))
+    first = next(sentences, None)
+    if first is None:
+        raise HarnessError(f"{name_of(corpus)}: no sentences. Give a file with a sentence a line.")
+    yield first
+    yield from sentences
+
+
+def sample_size(babble_words: int | str, split: Artifact) -> int:
+    """The words in each babble and control."""
+    training, validation, test = (int((split / part).facts["words"]) for part in PARTS)
+    sizes: dict[int | str, int] = {"held-out": validation + test, "training": training}
+    return sizes.get(babble_words) or int(babble_words)
+
+
+@action(1)
+def read_corpus(job: Job, corpus: Corpus) -> None:
+    save_text(job.folder, list(clean_sentences(corpus)))
+
+
+@action(1, "numpy")
+def split_corpus(job: Job, corpus: Corpus, words: int | None) -> None:
+    from ..sampling import draw, split
+
+    sentences = draw(clean_sentences(corpus), words, job.rng)
+    if len(sentences) < _FEWEST_SENTENCES:
+        remedy = "Raise --words, or bring more text" if words else "Bring more text"
+        raise HarnessError(
+            f"{name_of(corpus)}: too small to split, at {len(sentences)} of the "
+            f"{_FEWEST_SENTENCES} sentences needed. {remedy}, with a sentence a line."
+        )
+    for name, part in zip(PARTS, split(sentences), strict=True):
+        save_text(job.folder / name, part)
+
+
+@action(1, "numpy")
+def draw_control(job: Job, name: str, split: Artifact, size: int | str) -> None:
+    from ..sampling import in_random_order, shuffle_words, take_words
+
+    if name == "held-out":
+        source = load_text(split / "validation") + load_text(split / "test")
+    else:
+        source = load_text(split / "training")
+    sentences = take_words(in_random_order(source, job.rng), sample_size(size, split))
+    if name == "shuffled":
+        sentences = [shuffle_words(sentence, job.rng) for sentence in sentences]
+    save_text(job.folder, sentences)
+
+
+@action(1)
+def cut_text(job: Job, text: Artifact, split: Artifact) -> None:
+    """A sample at the size of the held-out text."""
+    from ..sampling import take_words
+
+    sentences = take_words(load_text(text), sample_size("held-out", split))
+    save_text(job.folder, sentences, undefined=text.facts.get("undefined"))

@@ -1,0 +1,126 @@
+"""Everything that a report shows, in order. The page, the terminal and the exports share it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ..files import plain_name
+from ..runs.results import Run, Stored
+from .cells import Sheet
+from .panels import Names, Panel, file_name, panels_of
+
+OVERVIEW = "overview"
+
+
+@dataclass
+class Picture:
+    name: str
+    title: str
+    caption: str
+    stem: Path
+    """Its files without their suffixes."""
+
+    def file(self, format: str) -> Path:
+        return self.stem.with_name(f"{self.stem.name}.{format}")
+
+
+@dataclass
+class Section:
+    title: str
+    items: list[Sheet | Picture] = field(default_factory=list)
+    folded: bool = False
+    """Whether it repeats an earlier section for another seed, and so is closed at first."""
+
+
+class Document:
+    def __init__(self, run: Run, only_terminal: bool = False) -> None:
+        self.run, self.names, self.panels = run, Names(run), panels_of(run)
+        self._only_terminal = only_terminal
+        self.sections = [section for section in self._sections() if section.items]
+        taken: Counter[str] = Counter()
+        for item in self.items():
+            taken[item.name] += 1
+            item.name += f"_{taken[item.name]}" * (taken[item.name] > 1)
+
+    def items(self) -> Iterator[Sheet | Picture]:
+        return (item for section in self.sections for item in section.items)
+
+    @property
+    def statements(self) -> list[tuple[str, str]]:
+        """What was found, each with the cell that it is about, if there are several."""
+        return [
+            (self.names.place(entry.labels), statement)
+            for entry in self.run.entries
+            for statement in entry.record.get("statements", ())
+        ]
+
+    @property
+    def notices(self) -> list[str]:
+        corpora = {panel.labels["corpus"] for panel in self.panels}
+        notices = {k: v for run in self.run.runs for k, v in run["notices"].items() if k in corpora}
+        outdated = ", ".join(self.run.outdated)
+        left_out = (
+            f"Left out here, but still in results.csv: {outdated}, measured against an earlier "
+            "input, parser or counting rule. Name them in the command to measure them again."
+        )
+        return [*dict.fromkeys(notices.values()), *[left_out] * bool(outdated)]
+
+    def _sections(self) -> Iterator[Section]:
+        overviews = list(self.run.stored(f"{OVERVIEW}/*"))
+        for panel in self.panels:
+            section = Section(panel.title, [panel.leaderboard()] * (len(panel.best) > 1))
+            section.items.append(panel.stage_sheet())
+            for entry in overviews:
+                section.items += self._items(entry) if entry.labels == panel.labels else []
+            if not self._only_terminal:
+                section.items.append(self._babble(panel))
+            yield section
+            yield from self._metric_sections(panel.entries)
+        yield from self._metric_sections([e for e in self.run.entries if "corpus" not in e.labels])
+
+    def _metric_sections(self, entries: list[Stored]) -> Iterator[Section]:
+        seen = set()
+        for entry in entries:
+            labels = entry.labels
+            scope = self.names.place(labels) if "corpus" in labels else "all samples compared"
+            if "corpus" in labels and "model" not in labels:
+                scope = ", ".join(filter(None, ["the input", scope]))
+            title = ": ".join(filter(None, [self.names("metric", labels["metric"]), scope]))
+            cell = (labels["metric"], labels.get("model"))
+            yield Section(title, self._items(entry), folded=cell in seen)
+            seen.add(cell)
+
+    def _items(self, entry: Stored) -> list[Sheet | Picture]:
+        def named(item: dict[str, Any]) -> tuple[str, str]:
+            name = file_name(
+                "_".join(filter(None, [item["name"], item["sample"]])), entry.labels, self.names
+            )
+            place = "" if entry.folder.parent.name == OVERVIEW else self.names.place(entry.labels)
+            place = ", ".join(filter(None, [place, item["sample"]]))
+            return plain_name(name, 120), item["title"] + f" ({place})" * bool(place)
+
+        items: list[Sheet | Picture] = [
+            Picture(*named(figure), figure["caption"], entry.folder / figure["file"])
+            for figure in entry.record.get("figures", ())
+        ]
+        for table in entry.record.get("tables", ()):
+            if table["in_terminal"] or not self._only_terminal:
+                about = (table["caption"], table["notes"], table["in_terminal"])
+                items.append(Sheet(*named(table), entry.rows_of(table), *about))
+        return items
+
+    def _babble(self, panel: Panel) -> Sheet:
+        examples = dict(panel.examples())
+        input = examples.pop("input", [])
+        rows = []
+        for number, (sample, sentences) in enumerate(examples.items()):
+            beside = [input[(number * 4 + i) % len(input)] for i in range(4)] if input else []
+            rows.append(
+                {"sample": sample, "babble": " / ".join(sentences[:4]), "input": " / ".join(beside)}
+            )
+        caption = "The first sentences of each babble, unselected, beside random ones of the input."
+        return Sheet(
+            panel.file_name("babble"), f"Babble beside input: {panel.title}", rows, caption
+        )

@@ -1,0 +1,39 @@
+"""One look for every figure, and its files."""
+
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+# Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
+_COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]
+_NO_DATE: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+FIGURE_FORMATS = ("svg", "pdf", "png")
+
+
+def render(draw: Callable[[Any], object], size: tuple[float, float], stem: Path) -> None:
+    import matplotlib
+    from matplotlib.figure import Figure
+    from matplotlib.rcsetup import cycler
+
+    style: Any = {
+        "font.size": 8.5,
+        "axes.titlesize": 9,
+        "legend.fontsize": 8,
+        "legend.frameon": False,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.prop_cycle": cycler(color=_COLOURS),
+        "lines.linewidth": 1.4,
+        "lines.markersize": 4,
+        "text.parse_math": False,  # a user's $ is a dollar sign
+        "text.usetex": False,
+        "pdf.fonttype": 42,  # publishers refuse Type 3 fonts
+        "svg.hashsalt": "harness",  # the same figure gives the same bytes
+    }
+    with matplotlib.rc_context(style), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure = Figure(figsize=size, layout="constrained")
+        draw(figure)
+        for format in FIGURE_FORMATS:
+            figure.savefig(f"{stem}.{format}", dpi=300, metadata=_NO_DATE.get(format))

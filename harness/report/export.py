@@ -1,0 +1,115 @@
+"""A run's tables and figures as files for a paper."""
+
+import shutil
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from ..errors import HarnessError
+from ..runs.results import Run
+from .cells import Sheet
+from .document import Document, Picture
+from .drawing import FIGURE_FORMATS
+from .formats import as_csv, as_latex, as_markdown, latex_text, markdown_text
+from .methods import citations, methods_paragraph
+from .page import render_page
+
+FORMATS = ("csv", "markdown", "latex", *FIGURE_FORMATS, "html")
+_ALIASES = {"md": "markdown", "tex": "latex"}
+_PREAMBLE = r"""\documentclass{article}
+\usepackage{iftex}
+\ifPDFTeX\usepackage[T1]{fontenc}\else\usepackage{fontspec}\fi
+\usepackage[margin=2.2cm]{geometry}
+\usepackage{adjustbox,array,booktabs,graphicx,longtable}
+\setlength{\LTcapwidth}{\linewidth}
+\begin{document}"""
+
+
+def export_report(
+    run: Run | Path | str, formats: Iterable[str] = (), out: Path | str | None = None
+) -> list[Path]:
+    """Write a run's tables and figures to `out`, by default `export` in its folder."""
+    run = run if isinstance(run, Run) else Run(run)
+    names = [name.strip().lower() for each in formats for name in each.split(",")]
+    wanted = {_ALIASES.get(name, name) for name in names} or set(FORMATS)
+    if unknown := sorted(wanted - set(FORMATS)):
+        raise HarnessError(f"There is no format {unknown[0]!r}. Choose from {', '.join(FORMATS)}.")
+    # The whole documents show the figures, so they need those files too.
+    wanted |= {f for whole, f in (("latex", "pdf"), ("markdown", "png")) if whole in wanted}
+    folder, written = Path(out or run.folder / "export"), []
+    for name, content in _files(Document(run), wanted):
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        data = content.encode() if isinstance(content, str) else content
+        if path.exists() and path.read_bytes() != data:
+            _keep(path, folder)
+        path.write_bytes(data)
+        written.append(path)
+    return written
+
+
+def _keep(path: Path, folder: Path) -> None:
+    """A file that is about to be replaced may hold the user's edits."""
+    kept = folder / "superseded"
+    kept.mkdir(exist_ok=True)
+    number = 1
+    while (target := kept / f"{path.stem}.{number}{path.suffix}").exists():
+        number += 1
+    shutil.move(path, target)
+
+
+def _files(document: Document, wanted: set[str]) -> Iterator[tuple[str, str | bytes]]:
+    for item in document.items():
+        if isinstance(item, Picture):
+            for format in sorted(wanted & set(FIGURE_FORMATS)):
+                yield f"figures/{item.name}.{format}", item.file(format).read_bytes()
+        elif item.rows:
+            if "csv" in wanted:
+                yield f"tables/{item.name}.csv", as_csv(item.rows)
+            if "markdown" in wanted:
+                yield f"tables/{item.name}.md", as_markdown(item)
+            if "latex" in wanted:
+                yield f"tables/{item.name}.tex", as_latex(item)
+    if "markdown" in wanted:
+        yield "report.md", "\n\n".join(_whole_markdown(document)) + "\n"
+    if "latex" in wanted:
+        yield "report.tex", "\n\n".join(_whole_latex(document)) + "\n"
+    if "html" in wanted:
+        yield "report.html", render_page(document)
+
+
+def _prose(document: Document) -> dict[str, list[str]]:
+    found = [f"{place}: {text}" if place else text for place, text in document.statements]
+    return {
+        "What was found": [*found, *document.notices],
+        "Methods": [methods_paragraph(document.run, document.panels)],
+        "References": citations(document.run),
+    }
+
+
+def _whole_markdown(document: Document) -> Iterator[str]:
+    for title, paragraphs in _prose(document).items():
+        yield from [f"## {title}", *map(markdown_text, paragraphs)]
+    for section in document.sections:
+        yield f"## {markdown_text(section.title)}"
+        for item in section.items:
+            if isinstance(item, Picture):
+                yield f"![{markdown_text(item.title)}](figures/{item.name}.png)"
+                yield markdown_text(f"{item.title}. {item.caption}")
+            elif item.rows:
+                yield as_markdown(item).rstrip()
+
+
+def _whole_latex(document: Document) -> Iterator[str]:
+    yield _PREAMBLE
+    for title, paragraphs in _prose(document).items():
+        yield from [rf"\section*{{{title}}}", *map(latex_text, paragraphs)]
+    for section in document.sections:
+        yield rf"\clearpage\section*{{{latex_text(section.title)}}}"
+        for item in section.items:
+            if not isinstance(item, Sheet):
+                graphic = rf"\includegraphics[max width=\linewidth]{{figures/{item.name}.pdf}}"
+                caption = rf"\caption{{{latex_text(f'{item.title}. {item.caption}')}}}"
+                yield rf"\begin{{figure}}[htbp]\centering{graphic}{caption}\end{{figure}}"
+            elif item.rows:
+                yield rf"\input{{tables/{item.name}.tex}}"
+    yield r"\end{document}"

@@ -1,0 +1,209 @@
+"""A run's numbers, arranged by corpus and parser, and averaged over seeds."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..files import plain_name, short
+from ..matrix import CONTROLS
+from ..runs.results import CUT, SAMPLE, Row, Run, Stored
+from .cells import Estimate, Sheet
+
+Measure = tuple[str, str]
+"""A metric's label and one of its measures."""
+
+_DESCRIPTIONS = {"mean_length": "length", "share_counted": "counted", "share_unparsed": "unparsed"}
+
+
+@dataclass
+class Line:
+    """A stage, a control or the input."""
+
+    model: str
+    stage: str = ""
+    words_seen: int | None = None
+    rows: dict[Measure, list[Row]] = field(default_factory=lambda: defaultdict(list))
+
+    def __getitem__(self, measure: Measure) -> Estimate | None:
+        return Estimate.of(self.rows[measure]) if measure in self.rows else None
+
+    @property
+    def is_best(self) -> bool:
+        return any(row.get("best") for rows in self.rows.values() for row in rows)
+
+
+class Names:
+    """Labels without their folders, wherever that leaves them distinct."""
+
+    def __init__(self, run: Run) -> None:
+        self._labels: dict[str, set[Any]] = defaultdict(set)
+        for entry in run.entries:
+            for kind, label in entry.labels.items():
+                self._labels[kind].add(label)
+
+    def __call__(self, kind: str, label: Any) -> str:
+        if kind == "seed":
+            return f"seed {label}"
+        alike = [other for other in self._labels[kind] if short(other) == short(label)]
+        return short(label) if len(alike) <= 1 else str(label)
+
+    def several(self, kind: str) -> bool:
+        return len(self._labels[kind]) > 1
+
+    def place(self, labels: dict[str, Any]) -> str:
+        """What tells these labels from the run's others. Empty if the run has no others."""
+        kinds = [kind for kind in ("corpus", "parser", "model", "seed") if kind in labels]
+        return ", ".join(self(kind, labels[kind]) for kind in kinds if self.several(kind))
+
+
+class Panel:
+    """Everything that was measured on one corpus with one parser."""
+
+    def __init__(self, entries: list[Stored], names: Names) -> None:
+        self.entries, self.names = entries, names
+        self.labels = {kind: entries[0].labels[kind] for kind in ("corpus", "parser")}
+        self.title = ", parsed by ".join(names(*each) for each in self.labels.items())
+        self.references: dict[str, Line] = {}
+        """The controls and the input."""
+        self.stages: dict[str, list[Line]] = {}
+        self.best: dict[str, Line] = {}
+        """For each model, the best stage of each seed."""
+        rows = [row for entry in entries for row in entry.record["rows"]]
+        for name in (*CONTROLS, "input"):
+            own = (row for row in rows if row["model"] == name and "seed" not in row)
+            self.references[name] = _filled(Line(name), own)
+        for model in dict.fromkeys(row["model"] for row in rows if "seed" in row):
+            self._add_model(model, [row for row in rows if row["model"] == model and "seed" in row])
+        self.headings = self._headings()
+
+    @property
+    def descriptions(self) -> dict[Measure, str]:
+        """The sample's length and share counted, and its share unparsed if any sample has one."""
+        lines = [*self.references.values(), *(s for each in self.stages.values() for s in each)]
+        return {
+            (SAMPLE, measure): heading
+            for measure, heading in _DESCRIPTIONS.items()
+            if any(row["value"] for line in lines for row in line.rows.get((SAMPLE, measure), ()))
+        }
+
+    def stage_sheet(self) -> Sheet:
+        lines = [line for stages in self.stages.values() for line in stages]
+        caption = "* marks the stage of lowest validation loss, or the last if there is no loss."
+        if descriptions := self.descriptions:
+            caption += " Length is words a sentence."
+        if (SAMPLE, "share_counted") in descriptions:
+            caption += " Counted is the share of words that enter catenae."
+        if any(measure.endswith(CUT) for _, measure in self.headings):
+            caption += " The babble is larger than held-out; cut columns are at its size."
+        return self._sheet("stages", "Stages and controls", lines, caption)
+
+    def leaderboard(self) -> Sheet:
+        def rank(line: Line) -> float:
+            lead = line[next(iter(self.headings))] if self.headings else None
+            return float("inf") if lead is None or lead.mean is None else -lead.mean
+
+        lines = sorted(self.best.values(), key=rank)
+        caption = (
+            "Each model's best stage by validation loss, in falling order of the first measure."
+        )
+        return self._sheet("leaderboard", "Leaderboard", lines, caption)
+
+    def examples(self) -> list[tuple[str, list[str]]]:
+        """The first sentences of the input and of each stage, from each model's first seed."""
+        shown: dict[str, list[str]] = {}
+        for entry in self.entries:
+            model = entry.labels.get("model")
+            prefix = f"{self.names('model', model)} " if model and len(self.stages) > 1 else ""
+            for sample, sentences in entry.record.get("examples", {}).items():
+                if model or sample == "input":
+                    shown.setdefault(f"{prefix}stage {sample}" if model else sample, sentences)
+        return sorted(shown.items(), key=lambda item: item[0] == "input")
+
+    def file_name(self, name: str) -> str:
+        return file_name(name, self.labels, self.names)
+
+    def _add_model(self, model: str, rows: list[Row]) -> None:
+        # Seeds meet at equal words seen, since a best snapshot may shift one seed's numbering.
+        by_stage: dict[Any, list[Row]] = defaultdict(list)
+        occurrences: dict[Any, list[int]] = defaultdict(list)
+        for row in (row for row in rows if "stage" in row):
+            alike = occurrences[row["seed"], row["words_seen"]]
+            alike += [row["stage"]] * (row["stage"] not in alike)
+            by_stage[row["words_seen"] or 0, alike.index(row["stage"])].append(row)
+        self.stages[model] = [
+            _filled(Line(model, _stage_name(group), group[0]["words_seen"]), group)
+            for _, group in sorted(by_stage.items())
+        ]
+        staged = {row["seed"] for row in rows if "stage" in row}
+        failed = [row for row in rows if row["seed"] not in staged]
+        if failed:
+            self.stages[model].append(_filled(Line(model), failed))
+        self.best[model] = _filled(Line(model), [r for r in rows if r.get("best")] + failed)
+
+    def _headings(self) -> dict[Measure, str]:
+        """The measures that each metric puts forward."""
+        headings: dict[Measure, str] = {}
+        lines = [*self.references.values(), *self.best.values()]
+        measured = [key for line in lines if line.model != "input" for key in line.rows]
+        for entry in (entry for entry in self.entries if "headline" in entry.record):
+            metric = entry.labels["metric"]
+            own = {name: name for label, name in measured if label == metric}
+            for name, heading in (entry.record["headline"] or own).items():
+                for measure, shown in ((name, heading), (name + CUT, f"{heading} cut")):
+                    if measure in own and (metric, measure) not in headings:
+                        taken = shown in headings.values()
+                        headings[metric, measure] = f"{shown} ({short(metric)})" if taken else shown
+        return headings
+
+    def _sheet(self, name: str, title: str, lines: list[Line], caption: str) -> Sheet:
+        rows = []
+        notes: dict[str, dict[str, None]] = {}
+        for line in [*lines, *self.references.values()]:
+            mark = "*" if line.is_best and line.stage else ""
+            row: dict[str, Any] = {
+                "sample": f"{self.names('model', line.model)} {line.stage}{mark}".strip()
+            }
+            if any(each.words_seen for each in lines):
+                row["words seen"] = line.words_seen
+            for measure, heading in (self.headings | self.descriptions).items():
+                estimate = row[heading] = line[measure]
+                if estimate and estimate.note:
+                    notes.setdefault(estimate.note, {})[row["sample"]] = None
+            rows.append(row)
+        if any(isinstance(v, Estimate) and v.margin is not None for r in rows for v in r.values()):
+            caption += " ± is the 95% t interval over seeds."
+        reasons = [f"{_some(list(where))}: {note.rstrip('.')}." for note, where in notes.items()]
+        return Sheet(self.file_name(name), f"{title}: {self.title}", rows, caption, reasons, True)
+
+
+def panels_of(run: Run) -> list[Panel]:
+    names, groups = Names(run), defaultdict(list)
+    for entry in (entry for entry in run.entries if "corpus" in entry.labels):
+        groups[entry.labels["corpus"], entry.labels["parser"]].append(entry)
+    return [Panel(entries, names) for entries in groups.values()]
+
+
+def file_name(name: str, labels: dict[str, Any], names: Names) -> str:
+    place = [
+        plain_name(names(kind, labels[kind]))
+        for kind in labels
+        if kind != "metric" and names.several(kind)
+    ]
+    return "_".join([name, *place])
+
+
+def _filled(line: Line, rows: Iterable[Row]) -> Line:
+    for row in rows:
+        line.rows[row["metric"], row["measure"]].append(row)
+    return line
+
+
+def _stage_name(rows: list[Row]) -> str:
+    return "/".join(map(str, sorted({row["stage"] for row in rows})))
+
+
+def _some(names: list[str]) -> str:
+    return (
+        ", ".join(names) if len(names) <= 4 else f"{', '.join(names[:3])} and {len(names) - 3} more"
+    )

@@ -1,0 +1,89 @@
+"""A run's results in the terminal."""
+
+from collections.abc import Iterator
+
+from rich import box
+from rich.cells import cell_len
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from ..runs.results import Run
+from .cells import Sheet, write_cell
+from .document import Document
+from .panels import Panel
+
+_WIDEST = 100
+_WIDEST_TEXT = 30
+
+
+def plain_console(stderr: bool = False) -> Console:
+    """A console that reads no markup in what it is given."""
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+
+
+def show_run(run: Run) -> None:
+    console, document = plain_console(), Document(run, only_terminal=True)
+    console.width = min(console.width, _WIDEST)
+    for panel in document.panels:
+        _show_babble(console, panel)
+    sheets = [
+        item
+        for section in document.sections
+        for item in section.items
+        if isinstance(item, Sheet) and item.in_terminal and not section.folded
+    ]
+    # The tables of stages come last, where the eye lands when the run ends.
+    for sheet in sorted(sheets, key=lambda sheet: sheet.name.startswith(("stages", "leaderboard"))):
+        show_sheet(console, sheet)
+    for notice in document.notices:
+        console.print(f"\n{notice}", style="yellow")
+    console.print(f"\nResults: {run.folder}\nReport:  {run.folder / 'report.html'}", soft_wrap=True)
+
+
+def show_sheet(console: Console, sheet: Sheet) -> None:
+    console.print(f"\n{sheet.title}", style="bold")
+    for columns in _fitting(sheet, console.width):
+        table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
+        for column in columns:
+            if sheet.is_numeric(column):
+                table.add_column(Text(column), justify="right", no_wrap=True)
+            else:
+                table.add_column(Text(column), overflow="fold", max_width=_WIDEST_TEXT)
+        for row in sheet.rows:
+            cells = [Text(write_cell(row.get(column))) for column in columns]
+            table.add_row(*cells, style="bold" if cells[0].plain.endswith("*") else None)
+        console.print(table)
+    console.print(" ".join([sheet.caption, *sheet.notes]), style="dim")
+
+
+def _fitting(sheet: Sheet, width: int) -> Iterator[list[str]]:
+    """The columns in groups that fit, each led by the first column."""
+    first, *rest = sheet.columns
+    widths = {
+        column: 2
+        + min(
+            _WIDEST_TEXT,
+            max(cell_len(column), *(cell_len(write_cell(r.get(column))) for r in sheet.rows)),
+        )
+        for column in sheet.columns
+    }
+    group = [first]
+    for column in rest:
+        if len(group) > 1 and sum(widths[each] for each in [*group, column]) - 2 > width:
+            yield group
+            group = [first]
+        group.append(column)
+    yield group
+
+
+def _show_babble(console: Console, panel: Panel) -> None:
+    console.print(f"\nBabble: {panel.title}", style="bold")
+    grid = Table.grid(padding=(0, 2), expand=True)
+    grid.add_column(style="cyan", max_width=_WIDEST_TEXT, overflow="fold")
+    grid.add_column(ratio=1, overflow="fold")
+    for sample, sentences in panel.examples():
+        shown = Text(" / ".join(sentences[:3]) or "(none)")
+        shown.truncate(130, overflow="ellipsis")
+        grid.add_row(Text(sample), shown)
+    console.print(grid)

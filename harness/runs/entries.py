@@ -1,0 +1,198 @@
+"""What a finished plan has to show, as entries for the run's folder."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ..engine.steps import FACTS, Artifact, Part, Step
+from ..engine.worker import Failure
+from ..files import digest, slug
+from ..pipeline.branch import Branch, Learner, Planned
+from ..pipeline.learning import babble_limits, stage_folder
+from ..pipeline.measuring import SHOWN
+from ..pipeline.plan import Measures, Plan
+from ..pipeline.texts import TEXT
+from .results import CUT, FAILED, SAMPLE
+
+
+@dataclass
+class Entry:
+    """A folder within the run's folder, which is only ever replaced whole."""
+
+    path: str
+    labels: dict[str, Any]
+    record: dict[str, Any] = field(default_factory=dict)
+    rows: list[dict[str, Any]] = field(default_factory=list)
+    files: dict[str, tuple[Path, str]] = field(default_factory=dict)
+    """Where each file comes from, and its SHA-256."""
+
+    def add_files(self, source: Artifact, folder: str = "") -> None:
+        for name, sha in source.files.items():
+            if name != FACTS:
+                self.files[folder + name] = (source.path / name, sha)
+
+    def add_findings(self, found: Artifact, labels: Any = None, sample: str = "") -> None:
+        folder = f"{sample}/" if sample else ""
+        self.add_numbers(found.facts["numbers"], labels or {})
+        self.add_files(found / SHOWN, folder)
+        self.record.setdefault("statements", []).extend(found.facts["statements"])
+        for kind in ("tables", "figures"):
+            self.record.setdefault(kind, []).extend(
+                {**item, "file": folder + item["name"], "sample": sample}
+                for item in found.facts[kind]
+            )
+
+    def add_numbers(self, numbers: dict[str, Any], labels: dict[str, Any]) -> None:
+        for measure, value in numbers.items():
+            defined = not isinstance(value, str)
+            outcome = {"value": value, "note": ""} if defined else {"value": None, "note": value}
+            self.rows.append({**self.labels, **labels, "measure": measure, **outcome})
+
+
+class Collector:
+    def __init__(self, plan: Plan) -> None:
+        self.plan, self.outcome = plan, plan.graph.outcome
+
+    def entries(self) -> Iterator[Entry]:
+        for branch in self.plan.branches:
+            yield from self._texts(branch)
+            yield from self._descriptions(branch)
+        for measures in self.plan.measures:
+            yield from self._measures(measures)
+        for metric, step in self.plan.comparisons:
+            entry = Entry(f"comparisons/{slug(metric.label)}", {"metric": metric.label})
+            self._add_findings(entry, step, metric.plugin.plugin_name)
+            yield entry
+
+    def _texts(self, branch: Branch) -> Iterator[Entry]:
+        """The snapshots, the babble and the controls' texts."""
+        base, labels = slug(branch.corpus.label), {"corpus": branch.corpus.label}
+        if branch.study.tokenize:
+            base += f"_{slug(branch.parser.label)}"
+            labels["parser"] = branch.parser.label
+        yield self._with_texts(Entry(f"babble/{base}/controls", labels), branch.controls)
+        for learner in branch.learners:
+            trained, input = self.outcome(learner.training), self.outcome(branch.split / "training")
+            if isinstance(trained, Artifact) and isinstance(input, Artifact):
+                path, own = f"{base}/{_folder(learner)}", labels | _labels(learner)
+                record = {
+                    "model": learner.model.table(),
+                    "training": trained.facts,
+                    "limits": babble_limits(input, branch.study.overlong),
+                }
+                snapshots = Entry(f"snapshots/{path}", own, record)
+                snapshots.add_files(trained)
+                yield snapshots
+                yield self._with_texts(Entry(f"babble/{path}", own), learner.stages)
+
+    def _with_texts(self, entry: Entry, samples: list[Planned]) -> Entry:
+        for sample in samples:
+            if isinstance(text := self.outcome(sample.text.source), Artifact):
+                entry.files[f"{_stem(sample)}.txt"] = (text.path / TEXT, text.files[TEXT])
+        return entry
+
+    def _descriptions(self, branch: Branch) -> Iterator[Entry]:
+        """Each sample's size and first sentences, under the metric `sample`."""
+        entry = self._entry(branch, SAMPLE, "controls")
+        yield self._described(entry, [branch.input, *branch.controls])
+        for learner in branch.learners:
+            entry = self._entry(branch, SAMPLE, _folder(learner), **_labels(learner))
+            self._note_failure(entry, learner.training, "words")
+            yield self._described(entry, learner.stages)
+
+    def _described(self, entry: Entry, samples: list[Planned]) -> Entry:
+        entry.record["examples"] = {}
+        for sample in samples:
+            text, labels = sample.text, _sample_labels(sample)
+            if self._note_failure(entry, text.source, "words", labels):
+                continue
+            facts = self._facts(text.source)
+            entry.record["examples"][sample.name] = facts["examples"][: 4 if sample.stage else None]
+            numbers: dict[str, Any] = {
+                name: facts[name] for name in ("words", "sentences", "overlong") if name in facts
+            }
+            numbers["mean_length"] = facts["words"] / max(1, facts["sentences"])
+            numbers |= self._facts(text.treebank) | self._facts(text.constructicon)
+            if facts.get("undefined"):
+                numbers = dict.fromkeys(numbers, facts["undefined"])
+            if sample.stage.get("loss") is not None:
+                numbers["validation_loss"] = sample.stage["loss"]
+            entry.add_numbers(numbers, labels)
+        return entry
+
+    def _measures(self, measures: Measures) -> Iterator[Entry]:
+        branch, metric = measures.branch, measures.metric
+        lead = next(iter(metric.plugin.headline), metric.plugin.plugin_name)
+        controls = self._entry(branch, metric.label, "controls")
+        controls.record["headline"] = metric.plugin.headline
+        if measures.prepared:
+            self._add_findings(controls, measures.prepared, lead, {"model": "input"})
+        yield self._with_samples(controls, measures, branch.controls, lead)
+        for learner in branch.learners:
+            entry = self._entry(branch, metric.label, _folder(learner), **_labels(learner))
+            self._note_failure(entry, learner.training, lead)
+            if learner in measures.of_stages:
+                self._add_findings(entry, measures.of_stages[learner], metric.plugin.plugin_name)
+            yield self._with_samples(entry, measures, learner.stages, lead)
+
+    def _with_samples(
+        self, entry: Entry, measures: Measures, samples: list[Planned], lead: str
+    ) -> Entry:
+        for sample in filter(measures.of_samples.__contains__, samples):
+            labels = _sample_labels(sample)
+            self._add_findings(entry, measures.of_samples[sample], lead, labels, _stem(sample))
+            if sample.cut and "text" in measures.of_samples[sample].arguments["sample"]["folders"]:
+                step = measures.of_samples[sample.cut]
+                if not self._note_failure(entry, step, lead + CUT, labels):
+                    numbers = self._facts(step)["numbers"]
+                    entry.add_numbers({name + CUT: numbers[name] for name in numbers}, labels)
+        return entry
+
+    def _add_findings(
+        self, entry: Entry, step: Step, lead: str, labels: Any = None, sample: str = ""
+    ) -> None:
+        if not self._note_failure(entry, step, lead, labels):
+            entry.add_findings(self.plan.graph.result(step), labels, sample)
+
+    def _note_failure(
+        self, entry: Entry, source: Step | Part, measure: str, labels: Any = None
+    ) -> bool:
+        outcome = self.outcome(source)
+        if isinstance(outcome, Failure):
+            entry.add_numbers({measure: FAILED + outcome.cause}, labels or {})
+        return isinstance(outcome, Failure)
+
+    def _facts(self, source: Step | Part | None) -> dict[str, Any]:
+        outcome = source and self.outcome(source)
+        return outcome.facts if isinstance(outcome, Artifact) else {}
+
+    def _entry(self, branch: Branch, metric: str, folder: str, **more: Any) -> Entry:
+        labels = {"corpus": branch.corpus.label, "parser": branch.parser.label, "metric": metric}
+        path = "/".join(["metrics", *map(slug, labels.values()), folder])
+        return Entry(path, labels | more, {"basis": self._basis(branch)})
+
+    def _basis(self, branch: Branch) -> str:
+        """Equal for entries that were measured against the same input and controls."""
+        sources = [branch.input.text.source, *(each.text.source for each in branch.controls)]
+        texts = [getattr(self.outcome(source), "digest", None) for source in sources]
+        parser = self.plan.graph.fingerprints.of(branch.parser.plugin)["options"]
+        return digest([texts, parser, branch.study.rules.model_dump()])
+
+
+def _folder(learner: Learner) -> str:
+    return f"{slug(learner.model.label)}_seed-{learner.seed}"
+
+
+def _labels(learner: Learner) -> dict[str, Any]:
+    return {"model": learner.model.label, "seed": learner.seed}
+
+
+def _stem(sample: Planned) -> str:
+    return stage_folder(sample.stage["stage"]) if sample.stage else sample.name
+
+
+def _sample_labels(sample: Planned) -> dict[str, Any]:
+    if not sample.stage:
+        return {"model": sample.name}
+    return {key: sample.stage[key] for key in ("stage", "words_seen", "best")}

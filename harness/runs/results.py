@@ -1,0 +1,142 @@
+"""Reading a run's folder."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..errors import HarnessError
+from ..files import read_versioned
+from ..study import RUN_FORMAT
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+MANIFEST = "manifest.json"
+ENTRY = "entry.json"
+COLUMNS = (
+    *("corpus", "model", "seed", "stage", "words_seen"),
+    *("parser", "metric", "measure", "value", "note", "best"),
+)
+SAMPLE = "sample"
+"""The metric under which the core describes each sample."""
+CUT = "_at_held_out_size"
+FAILED = "failed: "
+EARLIER = "measured against an earlier input, parser or counting rule; its controls are superseded"
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Stored:
+    """An entry of the folder."""
+
+    folder: Path
+    record: dict[str, Any]
+
+    @property
+    def labels(self) -> dict[str, Any]:
+        return dict(self.record["labels"])
+
+    def rows_of(self, table: dict[str, Any]) -> list[Row]:
+        import pyarrow.parquet as pq
+
+        return list(pq.ParquetFile(self.folder / f"{table['file']}.parquet").read().to_pylist())
+
+
+class Run:
+    """A run's results. They are read from its folder alone, never from the cache."""
+
+    def __init__(self, folder: Path | str) -> None:
+        self.folder = Path(folder)
+        if not (self.folder / MANIFEST).is_file():
+            raise HarnessError(f"{folder}: not a run's folder. Give the one that `run` printed.")
+        self.runs: list[dict[str, Any]] = read_versioned(self.folder / MANIFEST, RUN_FORMAT)["runs"]
+        """The manifest of each run into this folder, the latest last."""
+        if not self.runs:
+            raise HarnessError(f"{folder}: the run has not finished. Run its command again.")
+
+    @cached_property
+    def results(self) -> "DataFrame":
+        """The rows of `results.csv`."""
+        from pandas import DataFrame
+
+        whole = dict.fromkeys(("seed", "stage", "words_seen"), "Int64")
+        frame = DataFrame(self.rows, columns=COLUMNS)
+        return frame.astype({**whole, "value": float, "best": "boolean"})
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        rows = []
+        for entry in self._measured:
+            current = self._is_current(entry)
+            for stored in entry.record["rows"]:
+                row = {column: stored.get(column) for column in COLUMNS}
+                if not current:
+                    row["note"] = "; ".join(filter(None, [EARLIER, row["note"]]))
+                rows.append(row)
+        return rows
+
+    @cached_property
+    def entries(self) -> list[Stored]:
+        """The measures that can be read beside the folder's controls."""
+        return list(filter(self._is_current, self._measured))
+
+    @property
+    def failures(self) -> list[str]:
+        """Each distinct cause of a failed step in the latest run."""
+        return list(self.runs[-1]["failures"])
+
+    @property
+    def outdated(self) -> list[str]:
+        """The models and metrics whose rows were measured against controls since replaced."""
+        entries = (entry.labels for entry in self._measured if not self._is_current(entry))
+        return list(dict.fromkeys(labels.get("model", labels["metric"]) for labels in entries))
+
+    def table(self, name: str) -> "DataFrame":
+        """Every metric's table of that name, stacked, with columns that say whose rows they are."""
+        from pandas import DataFrame
+
+        found = [(e, table) for e in self.entries for table in e.record.get("tables", ())]
+        names = sorted({table["name"] for _, table in found})
+        if name not in names:
+            raise HarnessError(f"{self.folder} has no table {name!r}. It has {', '.join(names)}.")
+        return DataFrame(
+            {**entry.labels, **({"sample": table["sample"]} if table["sample"] else {}), **row}
+            for entry, table in found
+            if table["name"] == name
+            for row in entry.rows_of(table)
+        )
+
+    def stored(self, pattern: str) -> Iterator[Stored]:
+        for path in sorted(self.folder.glob(f"{pattern}/{ENTRY}")):
+            yield Stored(path.parent, read_versioned(path, RUN_FORMAT))
+
+    @cached_property
+    def _measured(self) -> list[Stored]:
+        """In the order in which the user named things, latest run first."""
+        order: dict[tuple[str, Any], int] = {}
+        for run in reversed(self.runs):
+            for kind in ("corpus", "parser", "metric", "model"):
+                for each in run["study"][kind]:
+                    order.setdefault((kind, each["label"]), len(order))
+
+        def place(entry: Stored) -> tuple[Any, ...]:
+            labels, kinds = entry.labels, ("corpus", "parser", "metric", "model")
+            ranks = (order.get((kind, labels.get(kind)), len(order)) for kind in kinds)
+            return (*ranks, labels.get("seed", 0))
+
+        return sorted([*self.stored("metrics/*/*/*/*"), *self.stored("comparisons/*")], key=place)
+
+    @cached_property
+    def _bases(self) -> dict[tuple[str, str], str]:
+        return {
+            (entry.labels["corpus"], entry.labels["parser"]): entry.record["basis"]
+            for entry in self._measured
+            if entry.labels["metric"] == SAMPLE and "model" not in entry.labels
+        }
+
+    def _is_current(self, entry: Stored) -> bool:
+        branch = (entry.labels.get("corpus", ""), entry.labels.get("parser", ""))
+        return entry.record.get("basis") == self._bases.get(branch)

@@ -1,0 +1,1 @@
+"""The built-in plugins. They use only what `harness` offers to any third party."""

@@ -1,0 +1,43 @@
+"""A synthetic corpus of child-directed English, with the trees that generated it."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from pydantic import Field
+
+import harness
+
+if TYPE_CHECKING:
+    from .tree import Utterance
+
+
+class Demo(harness.Corpus, default=True):
+    """Synthetic child-directed English from a small grammar, for trying things out offline."""
+
+    trains_parser = True
+    notice = (
+        "The demo corpus is synthetic, and its parser is a toy trained on it: these numbers say "
+        "nothing about children. Bring real text, a sentence a line, with --corpus FILE."
+    )
+
+    size: int = Field(default=100_000, ge=100, le=100_000_000)
+    """How many words to generate."""
+
+    def sentences(self) -> Iterator[str]:
+        return (utterance.text for utterance in self._utterances())
+
+    def trees(self) -> "harness.Treebank":
+        return harness.parse_conllu("".join(each.conllu() for each in self._utterances()))
+
+    def methods(self) -> str:
+        return "The corpus was synthetic child-directed English, generated from a small grammar."
+
+    def _utterances(self) -> "Iterator[Utterance]":
+        from .grammar import utterances
+
+        words = 0
+        for utterance in utterances(seed=0):
+            words += harness.count_words(utterance.text)
+            if words > self.size:
+                return
+            yield utterance

@@ -1,0 +1,10 @@
+"""Metrics."""
+
+import harness
+
+from .correlation import CatenaeCorrelation
+
+
+@harness.hookimpl
+def harness_metrics() -> list[type[harness.Metric]]:
+    return [CatenaeCorrelation]

@@ -1,0 +1,40 @@
+"""How alike two constructicons are."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from pydantic import Field
+
+import harness
+
+
+class CatenaeCorrelation(harness.Metric, default=True):
+    """Spearman's ρ and Jaccard overlap between the catenae of a sample and of its input."""
+
+    needs = ("text", "constructicon")
+    headline: ClassVar[dict[str, str]] = {"rho": "ρ", "jaccard": "Jaccard"}
+    libraries = ("scipy",)
+    citations = (
+        "Van de Cruys, T. (2011). Two multivariate generalizations of pointwise mutual "
+        "information. Proceedings of the Workshop on Distributional Semantics and "
+        "Compositionality, 16–20.",
+    )
+
+    top: int = Field(default=10_000, ge=3, le=1_000_000)
+    """The length of each sample's list."""
+    top_of_kind: int = Field(default=1_000, ge=3, le=1_000_000)
+    """The length of the lexical, partly filled and abstract lists."""
+    longest_list: int = Field(default=1_000_000, ge=3, le=1_000_000)
+    """Across corpora, Jaccard is given for lists of 10,000, 100,000 and so on up to this."""
+
+    def measure(self, sample: harness.Sample, input: harness.Input) -> harness.Numbers:
+        from .agreement import against_input
+
+        return against_input(sample.constructicon, input.constructicon, self.top, self.top_of_kind)
+
+    def methods(self) -> str:
+        return (
+            "Catenae were ranked by multivariate mutual information (Van de Cruys, 2011). "
+            f"Spearman's ρ was taken between the MI of one sample's top {self.top:,} catenae and "
+            "their MI in the other (0 if absent), and averaged over both directions."
+        )

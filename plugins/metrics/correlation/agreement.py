@@ -1,0 +1,61 @@
+"""ρ and Jaccard."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.stats import spearmanr
+
+from harness import Catenae, Constructicon, Kind, Undefined
+
+Number = float | Undefined
+KINDS: tuple[Kind, ...] = ("lexical", "partial", "abstract")
+
+
+def rho(own: NDArray[Any], other: NDArray[Any]) -> Number:
+    """Between a top list's MIs and those of the same catenae elsewhere."""
+    if len(own) < 3:
+        return Undefined("a sample has fewer than three such catenae")
+    if np.ptp(own) == 0:
+        return Undefined("a sample's catenae all have the same MI")
+    if np.ptp(other) == 0:
+        return Undefined("the samples share none of these catenae")
+    return float(spearmanr(own, other).statistic)
+
+
+def mean(*values: Number) -> Number:
+    reasons = [value for value in values if isinstance(value, Undefined)]
+    return reasons[0] if reasons else float(np.mean(np.array(values)))
+
+
+def jaccard(a: Catenae, b: Catenae) -> Number:
+    if not (len(a) and len(b)):
+        return Undefined("a sample has no catenae")
+    shared = int((a.positions_in(b) >= 0).sum())
+    return shared / (len(a) + len(b) - shared)
+
+
+def correlations(lists: list[Catenae], other: Constructicon) -> list[Number]:
+    """ρ from each list to another sample, in one walk of its trees."""
+    found = other.look_up(Catenae.union(lists))
+    return [rho(each.mi, found.mi[each.positions_in(found)]) for each in lists]
+
+
+def against_input(
+    sample: Constructicon, input: Constructicon, top: int, top_of_kind: int
+) -> dict[str, Number]:
+    ours, theirs = (
+        [each.top(top), *(each.top(top_of_kind, kind) for kind in KINDS)]
+        for each in (sample, input)
+    )
+    forward, backward = correlations(theirs, sample), correlations(ours, input)
+    both = [mean(*pair) for pair in zip(forward, backward, strict=True)]
+    return {
+        "rho": both[0],
+        "rho_input_to_sample": forward[0],
+        "rho_sample_to_input": backward[0],
+        "jaccard": jaccard(ours[0], theirs[0]),
+        **{f"rho_{kind}": value for kind, value in zip(KINDS, both[1:], strict=True)},
+        "catenae_in_input_list": len(theirs[0]),
+        "catenae_in_sample_list": len(ours[0]),
+    }

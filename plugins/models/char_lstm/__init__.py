@@ -1,0 +1,89 @@
+"""The paper's learner."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Annotated, Any, ClassVar
+
+from pydantic import Field, PositiveInt
+
+import harness
+
+from ..neural.options import NeuralModel
+
+
+class CharLstm(NeuralModel, default=True):
+    """A character-level LSTM that carries its state from one sentence to the next."""
+
+    presets: ClassVar[dict[str, dict[str, Any]]] = {
+        "paper": {
+            **{"layers": 2, "embedding": 383, "hidden": 480, "dropout": 0.2, "window": 20},
+            **{"optimizer": "sgd", "learning_rate": 0.96, "schedule": "plateau", "clip": 0.25},
+            **{"batch": 23, "epochs": 35, "snapshot_epochs": 5},
+            **{"weight_decay": 0, "average": False},
+        }
+    }
+    citations = (
+        "Hochreiter, S., & Schmidhuber, J. (1997). Long short-term memory. "
+        "Neural Computation, 9(8), 1735–1780.",
+    )
+
+    hidden: Annotated[PositiveInt | None, harness.Tune(128, 512, log=True)] = None
+    """Units in a layer. By default 256, 384 or 512, as the input grows."""
+    layers: PositiveInt = 1
+    """LSTM layers."""
+    embedding: PositiveInt = 64
+    """The size of a character's vector."""
+    dropout: Annotated[float, Field(ge=0, lt=1), harness.Tune(0, 0.4)] = 0.0
+    """Before, between and after the layers."""
+    window: Annotated[PositiveInt, harness.Tune(15, 64)] = 32
+    """Characters of backpropagation."""
+
+    def learn(self, training: harness.Training) -> Iterator[harness.Snapshot]:
+        from ..neural.hardware import Hardware
+        from ..neural.training import Trainer
+        from .network import Lstm, Shape
+
+        # Chosen on validation loss, within what a laptop does in minutes.
+        words = training.words
+        options = self.with_defaults(
+            training,
+            hidden=256 if words < 150_000 else 384 if words < 1_000_000 else 512,
+            epochs=min(20, max(2, round(4.6 * (400_000 / words) ** 0.25))),
+            batch=16 if words < 20_000 else 64 if words < 150_000 else 128,
+        )
+        hardware = Hardware.set_up(training, self.precision)
+        shape = Shape(
+            characters="".join(sorted(set().union(*training.sentences))),
+            **options.model_dump(include={"hidden", "layers", "embedding", "dropout", "window"}),
+        )
+        return Trainer(Lstm(shape, training.sentences), options, training, hardware).snapshots()
+
+    def babble(self, snapshot: Path, babbling: harness.Babbling) -> Iterator[str]:
+        from ..neural.hardware import Hardware
+        from ..neural.sampling import sample_sentences
+        from .network import END, Lstm
+
+        hardware = Hardware.set_up(babbling, self.precision)
+        network = Lstm.load(snapshot, hardware.device)
+        # Each stream should write many sentences, or those unfinished at the end are much waste.
+        streams = min(max(babbling.words // 300, 8), 512 if hardware.device.type == "cpu" else 4096)
+        advance = network.stepper(streams, hardware.dtype)
+        how = (streams, babbling.max_characters, self.temperature, hardware.device)
+        return map(network.decode, sample_sentences(advance, END, *how))
+
+    def score(self, snapshot: Path, sentences: Sequence[str], job: harness.Job) -> list[float]:
+        from ..neural.hardware import Hardware
+        from ..neural.scoring import score_sequences
+        from .network import Lstm
+
+        device = Hardware.set_up(job).device
+        network = Lstm.load(snapshot, device)
+        sequences = [network.encode([sentence]).tolist() for sentence in sentences]
+        return score_sequences(network.from_sentence_start, sequences, device)
+
+    def methods(self) -> str:
+        return (
+            f"The learner char-lstm was a character-level LSTM (Hochreiter & Schmidhuber, 1997), "
+            f"sampled at temperature {self.temperature:g} after a first letter drawn from the "
+            "input's first letters."
+        )

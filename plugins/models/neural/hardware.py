@@ -1,0 +1,54 @@
+"""Choosing the device and the number format."""
+
+import os
+from dataclasses import dataclass
+from typing import Self
+
+import torch
+
+import harness
+
+
+@dataclass(frozen=True)
+class Hardware:
+    device: torch.device
+    dtype: torch.dtype
+    """For matrix products. Weights and their updates stay in float32."""
+
+    @classmethod
+    def set_up(cls, job: harness.Job, precision: str = "auto") -> Self:
+        """Also seeds torch, and gives it the job's threads."""
+        torch.set_num_threads(job.threads)
+        torch.manual_seed(job.seed)
+        device = _device(job.device)
+        if device.type == "cuda":
+            os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")  # for repeatable sums
+            torch.backends.cudnn.deterministic = True
+        halved = precision == "auto" and _has_bfloat16(device)
+        return cls(device, torch.bfloat16 if halved else torch.float32)
+
+    def autocast(self) -> torch.autocast:
+        return torch.autocast(self.device.type, torch.bfloat16, self.dtype == torch.bfloat16)
+
+    def __str__(self) -> str:
+        name = torch.cuda.get_device_name(self.device) if self.device.type == "cuda" else None
+        return f"{name or self.device.type}, {str(self.dtype).removeprefix('torch.')}"
+
+
+def _device(name: str) -> torch.device:
+    available = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
+    available += ["mps"] * torch.backends.mps.is_available() + ["cpu"]
+    name = {"auto": available[0], "cuda": "cuda:0"}.get(name, name)
+    if name not in available:
+        raise harness.HarnessError(
+            f"torch finds no device {name}. Give --device {' or '.join(available)}."
+        )
+    return torch.device(name)
+
+
+def _has_bfloat16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return torch.cuda.get_device_capability(device)[0] >= 8
+    # Without these instructions bfloat16 is emulated, slowly, and nn.LSTM refuses it.
+    native = torch.cpu._is_avx512_bf16_supported()
+    return device.type == "cpu" and native and torch.ops.mkldnn._is_mkldnn_bf16_supported()

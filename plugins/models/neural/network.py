@@ -1,0 +1,35 @@
+"""What the shared loops ask of a network."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from pathlib import Path
+
+from torch import Tensor, nn
+
+IGNORED = -100
+"""A target that is padding."""
+
+State = tuple[Tensor, ...]
+Batch = tuple[Tensor, Tensor]
+"""Tokens and the tokens that follow them, both [sequences, time]."""
+
+
+class Network(nn.Module):
+    @abstractmethod
+    def forward(self, tokens: Tensor, state: State) -> tuple[Tensor, State]:
+        """Logits [sequences, time, vocabulary], and what to carry to the next batch.
+
+        The state is empty at the start of a text. A network that carries nothing returns it so.
+        """
+
+    @abstractmethod
+    def batches(self, sentences: Sequence[str], size: int) -> list[Batch]:
+        """A text as batches of at most `size` sequences, in the order in which to read them."""
+
+    @abstractmethod
+    def hidden_matrices(self) -> list[Tensor]:
+        """The weights that take weight decay, and Muon's updates."""
+
+    @abstractmethod
+    def save(self, folder: Path) -> None:
+        """Write a snapshot."""

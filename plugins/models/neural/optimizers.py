@@ -1,0 +1,62 @@
+"""The optimizers that `optimizer=` names."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from .options import NeuralModel
+
+_MOMENTUM = 0.9
+_NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)  # Jordan et al. 2024
+_ADAM_SHARE = 0.4  # of Muon's rate, for embeddings, the output layer and biases
+
+
+class Muon(torch.optim.Optimizer):
+    """Nesterov momentum with each update made nearly orthogonal.
+
+    torch's own always multiplies in bfloat16, which is very slow on a processor that lacks it.
+    """
+
+    def __init__(self, matrices: Sequence[Tensor], lr: float, decay: float, dtype: torch.dtype):
+        super().__init__(matrices, {"lr": lr})
+        self.decay, self.dtype = decay, dtype
+
+    @torch.no_grad()
+    def step(self, closure: Any = None) -> Any:
+        [group] = self.param_groups
+        for matrix in group["params"]:
+            if not self.state[matrix]:
+                self.state[matrix]["momentum"] = torch.zeros_like(matrix)
+            momentum = self.state[matrix]["momentum"].lerp_(matrix.grad, 1 - _MOMENTUM)
+            update = _orthogonal(matrix.grad.lerp(momentum, _MOMENTUM).to(self.dtype))
+            # This scale gives updates about the size of AdamW's, so that one rate suits both.
+            scale = 0.2 * math.sqrt(max(matrix.shape))
+            matrix.mul_(1 - group["lr"] * self.decay).sub_(update, alpha=group["lr"] * scale)
+
+
+def _orthogonal(matrix: Tensor) -> Tensor:
+    a, b, c = _NEWTON_SCHULZ
+    tall = matrix.shape[0] > matrix.shape[1]
+    wide = matrix.T if tall else matrix
+    wide = wide / wide.norm().clamp(min=1e-7)
+    for _ in range(5):
+        gram = wide @ wide.T
+        wide = torch.addmm(wide, torch.addmm(gram, gram, gram, beta=b, alpha=c), wide, beta=a)
+    return wide.T if tall else wide
+
+
+def create_optimizers(
+    options: NeuralModel, network: nn.Module, hidden: Sequence[Tensor], dtype: torch.dtype
+) -> list[torch.optim.Optimizer]:
+    rate, decay = options.learning_rate, options.weight_decay
+    rest = [each for each in network.parameters() if all(each is not other for other in hidden)]
+    groups = [{"params": rest, "weight_decay": 0}, {"params": hidden, "weight_decay": decay}]
+    if options.optimizer == "sgd":
+        return [torch.optim.SGD(groups, rate)]
+    if options.optimizer == "adamw":
+        return [torch.optim.AdamW(groups, rate, betas=(0.9, 0.99), fused=True)]
+    adam = torch.optim.AdamW(groups[:1], rate * _ADAM_SHARE, betas=(0.9, 0.99), fused=True)
+    return [Muon(hidden, rate, decay, dtype), adam]

@@ -1,0 +1,42 @@
+"""The options of the shared loops. This module does not import torch."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, PositiveFloat, PositiveInt
+
+import harness
+
+
+class NeuralModel(harness.Model):
+    libraries = ("torch", "numpy")
+
+    epochs: PositiveInt | None = None
+    """Passes over the input. By default fewer for a larger input."""
+    batch: Annotated[PositiveInt | None, harness.Tune(16, 256, log=True)] = None
+    """Sequences in a batch. By default more for a larger input."""
+    optimizer: Literal["muon", "adamw", "sgd"] = "muon"
+    """`muon` is Muon for the hidden matrices and AdamW for the rest."""
+    learning_rate: Annotated[PositiveFloat, harness.Tune(0.001, 1, log=True)] = 0.01
+    """The highest learning rate."""
+    schedule: Literal["linear", "plateau"] = "linear"
+    """Warm up and then fall to zero, or divide by 4 after an epoch that fails to improve."""
+    weight_decay: Annotated[float, Field(ge=0), harness.Tune(0, 0.3)] = 0.1
+    """Of the hidden matrices."""
+    clip: PositiveFloat = 1.0
+    """The largest norm of a gradient."""
+    snapshots: PositiveInt = 7
+    """How many snapshots to space geometrically, from 1/64 of training. The best is added."""
+    snapshot_epochs: PositiveInt | None = None
+    """Take a snapshot after every so many epochs instead."""
+    average: bool = True
+    """Snapshot an average of recent weights, so that a curve shows learning, not the schedule."""
+    precision: Literal["auto", "fp32"] = "auto"
+    """`auto` multiplies in bfloat16 where the processor has it."""
+    temperature: Annotated[PositiveFloat, harness.BabbleOnly()] = 1.0
+    """For babbling. At 1, the model's own distribution is sampled."""
+
+    def with_defaults(self, job: harness.Job, **defaults: Any) -> Self:
+        """Fill the options that were left open, and record them with the results."""
+        chosen = {name: value for name, value in defaults.items() if getattr(self, name) is None}
+        job.facts.setdefault("chosen", {}).update(chosen)
+        return self.model_copy(update=chosen)

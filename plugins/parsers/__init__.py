@@ -1,0 +1,10 @@
+"""Parsers."""
+
+import harness
+
+from .udpipe import UDPipe
+
+
+@harness.hookimpl
+def harness_parsers() -> list[type[harness.Parser]]:
+    return [UDPipe]
