@@ -3,6 +3,7 @@ from .api.studies import dry_run as dry_run
 from .api.studies import run as run
 from .api.texts import compare as compare
 from .api.texts import count_catenae as count_catenae
+from .api.texts import open_corpus as open_corpus
 from .api.texts import parse as parse
 from .api.texts import read_corpus as read_corpus
 from .catenae.constructicon import Constructicon as Constructicon
@@ -15,12 +16,14 @@ from .conllu import read_conllu as read_conllu
 from .engine.store import download_folder as download_folder
 from .errors import HarnessError as HarnessError
 from .errors import Undefined as Undefined
+from .files import by_number as by_number
 from .files import read_versioned as read_versioned
 from .findings import Figure as Figure
 from .findings import Findings as Findings
 from .findings import Table as Table
 from .hooks import hookimpl as hookimpl
 from .hooks import hookspec as hookspec
+from .interfaces.corpus import ChildUtterance as ChildUtterance
 from .interfaces.corpus import Corpus as Corpus
 from .interfaces.corpus import FileCorpus as FileCorpus
 from .interfaces.job import Job as Job
@@ -33,6 +36,7 @@ from .interfaces.model import Babbling as Babbling
 from .interfaces.model import Model as Model
 from .interfaces.model import Snapshot as Snapshot
 from .interfaces.model import Training as Training
+from .interfaces.model import recite as recite
 from .interfaces.parser import Parser as Parser
 from .interfaces.parser import Tree as Tree
 from .interfaces.parser import Word as Word
@@ -47,4 +51,6 @@ from .text import clean as clean
 from .text import count_words as count_words
 from .text import format_suffix as format_suffix
 from .text import open_text as open_text
+from .text import read_sentences as read_sentences
+from .text import write_sentences as write_sentences
 from .treebank import Treebank as Treebank

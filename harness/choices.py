@@ -56,6 +56,8 @@ class Chosen(Generic[C]):
     label: str
     """The name as typed, which stands in the results."""
     plugin: C
+    assumed_language: str | None = None
+    """For a parser whose model the user left to the default."""
 
     def table(self) -> dict[str, Any]:
         """Every option, in the form that a study file takes."""

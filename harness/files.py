@@ -80,3 +80,9 @@ def plain_name(label: str, length: int = 32) -> str:
 def short(label: str) -> str:
     """A label without the folders of any paths in it."""
     return re.sub(r"[^:=,]*[/\\](?=[^/\\,])", "", label)
+
+
+def by_number(name: Path | str) -> list[tuple[float, str]]:
+    """A sort key that puts `step-9` before `step-10`."""
+    parts = re.split(r"(\d+(?:\.\d+)?)", str(name).lower())
+    return [(float(part), "") if place % 2 else (-1, part) for place, part in enumerate(parts)]

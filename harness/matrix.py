@@ -26,7 +26,9 @@ class Source:
     def create(cls, corpus: Chosen[Corpus], study: Study, registry: Registry) -> Self:
         given: list[Any] = study.parser or [name for name in [corpus.plugin.default_parser] if name]
         parsers = [
-            parser if trained_on(corpus.plugin, parser.plugin) else _ready(parser)
+            parser
+            if trained_on(corpus.plugin, parser.plugin)
+            else _ready(replace(parser, assumed_language=parser.plugin.assumed_language()))
             for parser in choose_all("parser", given, study, registry)
         ]
         return cls(corpus, parsers)

@@ -24,6 +24,11 @@ if TYPE_CHECKING:
     from ..treebank import Treebank
 
 
+def open_corpus(corpus: Any, **settings: Any) -> Corpus:
+    """The corpus plugin for a path or a name, with its options checked."""
+    return _corpus(corpus, Study.create(**settings)).plugin
+
+
 def read_corpus(corpus: Any, words: int | None = None, **settings: Any) -> Iterator[str]:
     """A corpus's clean sentences in order or, with `words`, those that a run would draw."""
     study = Study.create(words=words, **settings)
@@ -124,7 +129,7 @@ def _planned(
     with Graph.open(jobs, study.plugin) as graph:
         planned, unparsed = [], []
         for corpus in corpora:
-            has_trees = own_trees and type(corpus.plugin).trees is not Corpus.trees
+            has_trees = own_trees and corpus.plugin.defines("trees")
             work = parsing.read_trees if has_trees else texts.read_corpus
             step = graph.add(Step(f"read {short(corpus.label)}", work, {"corpus": corpus.plugin}))
             planned.append(Text(short(corpus.label), step, 0, treebank=step if has_trees else None))
@@ -136,4 +141,8 @@ def _planned(
         leading = min(unparsed or corpora, key=lambda corpus: corpus.plugin.trains_parser)
         registry = load_registry(study.plugin)
         parser = Source.create(leading, study, registry).parsers[0] if unparsed else None
-        yield Annotator(graph, parser, leading.plugin, study.rules), planned
+        annotator = Annotator(graph, parser, leading.plugin, study.rules)
+        graph.require(
+            [s for text in planned if not text.treebank for s in annotator.checks(text.source)]
+        )
+        yield annotator, planned

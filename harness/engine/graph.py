@@ -77,6 +77,12 @@ class Graph:
         assert outcome is not None
         return outcome
 
+    def require(self, steps: list[Step]) -> None:
+        """Run what is planned. If one of these steps fails, that is an error."""
+        self.run()
+        for step in steps:
+            self.result(step)
+
     def failures(self) -> list[str]:
         """Each distinct cause of a failure, after the label of the first step that it struck."""
         first: dict[str, str] = {}

@@ -13,6 +13,9 @@ from loky import ProcessPoolExecutor
 
 from .worker import Task, perform
 
+# loky takes a worker that has grown by 300 MB for a leak, and importing torch is enough for that.
+_ENVIRONMENT = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
+
 
 class Pool(Protocol):
     cores: int
@@ -32,7 +35,7 @@ class LocalPool:
     def submit(self, task: Task) -> Future[Any]:
         idle = (e for e, future in self._last.items() if future.done() and not future.exception())
         executor = next(idle, None) or ProcessPoolExecutor(
-            1, initializer=_follow_parent, initargs=(os.getpid(),)
+            1, initializer=_follow_parent, initargs=(os.getpid(),), env=_ENVIRONMENT
         )
         future: Future[Any] = executor.submit(perform, task)
         self._last[executor] = future

@@ -36,6 +36,11 @@ class Component(Options):
     def summary(cls) -> str:
         return inspect.cleandoc(cls.__doc__ or "").partition("\n")[0]
 
+    @classmethod
+    def defines(cls, method: str) -> bool:
+        """Whether the plugin replaces this method of its interface."""
+        return sum(method in vars(base) for base in cls.__mro__) > 1
+
     def ready(self) -> Self:
         """Check or fetch what the options name, and return the component to use.
 

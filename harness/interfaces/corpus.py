@@ -3,13 +3,20 @@
 from abc import abstractmethod
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
+from ..errors import HarnessError
 from ..text import format_suffix
 from .component import Component
 
 if TYPE_CHECKING:
     from ..treebank import Treebank
+
+
+class ChildUtterance(NamedTuple):
+    text: str
+    child: str
+    age_months: float | None
 
 
 class Corpus(Component):
@@ -28,6 +35,26 @@ class Corpus(Component):
 
     def trees(self) -> "Treebank | None":
         """The corpus's own trees, if it has any."""
+        return None
+
+    def splits(self) -> tuple[Iterable[str], Iterable[str], Iterable[str]] | None:
+        """The training, validation and test sentences, if the corpus comes split."""
+        return None
+
+    def require_own_split(self) -> None:
+        """For a model that was trained elsewhere: our random split would not be the one it saw."""
+        if not self.defines("splits"):
+            raise HarnessError(
+                "trained_on_input needs the very files that the model was trained and tested on. "
+                "Give a corpus that comes split; `harness plugins` lists them."
+            )
+
+    def minimal_pairs(self) -> Iterable[tuple[str, str, str]] | None:
+        """Its own test items, if it has any: a paradigm, a good sentence and a bad one."""
+        return None
+
+    def child_speech(self) -> Iterable[ChildUtterance] | None:
+        """The children's own utterances, if it records them."""
         return None
 
 

@@ -124,6 +124,10 @@ class Metric(Component):
     """What the core must provide. Only this is computed, and only this is in the cache key."""
     headline: ClassVar[dict[str, str]] = {}
     """The measures of `measure` to show in tables and curves, with headings. All, if empty."""
+    assumes_input: ClassVar[bool] = False
+    """Whether its numbers are to be marked "input unknown" for a model trained on other text."""
+    contrast: ClassVar[str] = ""
+    """If set, the caption of a plot of the run's leading measure against this metric's."""
 
     def prepare(self, input: Input, job: Job) -> "Findings | None":
         """Work on the input alone, once. Files left in `job.folder` are `input.kept` later."""
@@ -140,7 +144,3 @@ class Metric(Component):
     def measure_study(self, study: Sequence[Series]) -> "Numbers | Findings":
         """Measure all the series of the study together."""
         raise NotImplementedError
-
-    @classmethod
-    def defines(cls, method: str) -> bool:
-        return getattr(cls, method) is not getattr(Metric, method)

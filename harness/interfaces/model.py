@@ -1,7 +1,7 @@
 """Learners."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import mkdtemp
@@ -9,6 +9,7 @@ from typing import ClassVar
 
 from ..errors import Undefined
 from .component import Component
+from .corpus import Corpus
 from .job import Job
 
 
@@ -19,6 +20,9 @@ class Training(Job):
     validation: list[str]
     words: int
     """The size of the input."""
+    corpus: Corpus | None = None
+    """Set, like `babble_words`, if the model has `needs_corpus`."""
+    babble_words: int | None = None
 
     def new_folder(self) -> Path:
         """An empty folder for a snapshot. Like `scratch`, it outlives an interruption."""
@@ -31,6 +35,8 @@ class Babbling(Job):
     """About how many words the core will take."""
     max_characters: int
     """No longer sentence is used as it is, so one may be ended as soon as it is longer."""
+    draw: int = 1
+    """2 for a second babble of the same snapshot, which must be independent of the first."""
 
 
 @dataclass(frozen=True)
@@ -42,10 +48,17 @@ class Snapshot:
     words_seen: int | None
     loss: float | None = None
     """On the validation text. The lowest makes the best snapshot; with none, the last is best."""
+    label: str = ""
+    """A short name for the stage, such as an age or a checkpoint."""
+    note: str = ""
+    """More about the stage, for the report."""
 
 
 class Model(Component):
     kind: ClassVar[str] = "model"
+
+    needs_corpus: ClassVar[bool] = False
+    """Whether `learn` reads `training.corpus`, which then belongs in its cache key."""
 
     @abstractmethod
     def learn(self, training: Training) -> Iterable[Snapshot]:
@@ -59,6 +72,20 @@ class Model(Component):
         completion, the short ones are over-represented.
         """
 
+    def check(self, corpus: Corpus, babble_words: int, job: Job) -> None:
+        """Raise `HarnessError` if the study cannot work. Runs in a worker, before any training."""
+
+    def input_is_known(self) -> bool:
+        """False for a model that learnt from other text than the input, such as a pretrained one."""
+        return True
+
     def score(self, snapshot: Path, sentences: Sequence[str], job: Job) -> Sequence[float]:
         """The natural logarithm of each sentence's probability, end mark included."""
         raise Undefined(f"n/a: {self.plugin_name} cannot score sentences")
+
+
+def recite(sentences: Sequence[str], babbling: Babbling) -> Iterator[str]:
+    """Babble from a fixed text: each sentence once, in random order."""
+    if babbling.draw > 1:
+        raise Undefined("a fixed text has no second, independent babble")
+    return (sentences[index] for index in babbling.rng.permutation(len(sentences)))

@@ -38,6 +38,10 @@ class Parser(Component):
         """The words that `parse` would find, if there is a quicker way to them than parsing."""
         return None
 
+    def assumed_language(self) -> str | None:
+        """The ISO 639-1 code of the default model's language, if the user chose no model."""
+        return None
+
     def wants_training(self) -> bool:
         """Whether this parser can be trained and the user chose no model for it."""
         return False

@@ -13,6 +13,7 @@ from ..interfaces.metric import Metric
 from ..interfaces.parser import Parser
 from ..matrix import trained_on
 from . import parsing
+from .texts import name_of
 
 _WORDS_PER_SHARE = 40_000
 _MOST_SHARES = 96
@@ -38,12 +39,17 @@ class Annotator:
         """`parser` may be None if every text brings its treebank."""
         self.graph, self.parser, self.corpus, self.rules = graph, parser, corpus, rules
 
-    def check(self) -> Step | None:
-        """A step that fails at once if the parser's model is unusable."""
+    def checks(self, text: Step | Part) -> list[Step]:
+        """Steps that fail at once if the parser is unusable, or plainly not for this text."""
         if not self.parser or trained_on(self.corpus, self.parser.plugin):
-            return None
-        arguments = {"parser": self.parser.plugin}
-        return self.graph.add(Step("check the parser", parsing.check_parser, arguments))
+            return []
+        parser = self.parser.plugin
+        steps = [Step("check the parser", parsing.check_parser, {"parser": parser})]
+        if self.parser.assumed_language:
+            names = {"corpus": name_of(self.corpus), "parser": parser.plugin_name}
+            arguments = {"text": text, "language": self.parser.assumed_language, **names}
+            steps.append(Step("check the language", parsing.check_language, arguments))
+        return [self.graph.add(step) for step in steps]
 
     def parser_arguments(self) -> dict[str, Any]:
         assert self.parser

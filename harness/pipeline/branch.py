@@ -62,18 +62,30 @@ class Branch:
                 f"{corpus.label}: the input is too small to fill the parrot control. "
                 f"Use --babble-words {input_words} or less."
             )
-        if study.tokenize:
+        self.learners: list[Learner] = []
+
+    def plan_references(self) -> None:
+        """Plan the input and the controls."""
+        graph, input_words = self.graph, texts.sample_size("training", self.written)
+        if self.study.tokenize:
             arguments = {**self.annotator.parser_arguments(), "split": self.split}
             self.split = graph.add(Step(self._title("tokenize"), parsing.tokenize, arguments))
         self.input = Planned(
             "input", Text(self._title("input"), self.split / "training", input_words)
         )
         self.controls = [self._control(name) for name in CONTROLS]
-        self.learners: list[Learner] = []
+
+    def check(self, model: Chosen[Model]) -> Step | None:
+        """A step that fails at once if the model cannot work on this corpus."""
+        if not model.plugin.defines("check"):
+            return None
+        arguments = {"model": model.plugin, **self._about_corpus()}
+        return self.graph.add(Step(f"check {short(model.label)}", learning.check_model, arguments))
 
     def add_learner(self, model: Chosen[Model], seed: int) -> None:
         threads = self.study.training_threads
         arguments = {
+            **(self._about_corpus() if model.plugin.needs_corpus else {}),
             "model": model.plugin,
             "training": self.split / "training",
             "validation": self.split / "validation",
@@ -103,12 +115,16 @@ class Branch:
             "split": self.split,
             "size": self.study.babble_words,
             "overlong": self.study.overlong,
+            "draw": draw,
         }
         # Stages that shared a seed would share their luck, and so look more alike than they are.
         seed = int(digest([learner.seed, number, draw])[:8], 16)
         step = Step(f"babble {title}", learning.babble, arguments, seed, device=self.study.device)
         text = Text(title, self.graph.add(step), self._sample_words, [self.input.text])
         return Planned(str(number), text, stage, model, snapshot)
+
+    def _about_corpus(self) -> dict[str, Any]:
+        return {"corpus": self.corpus.plugin, "babble_words": self._sample_words}
 
     def _control(self, name: str) -> Planned:
         title = self._title(name)

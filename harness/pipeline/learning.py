@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from ..engine.steps import Artifact, action
-from ..errors import HarnessError
+from ..errors import HarnessError, Undefined
+from ..interfaces.corpus import Corpus
 from ..interfaces.job import Job
 from ..interfaces.model import Babbling, Model, Snapshot, Training
 from ..text import clean, count_words, has_word
@@ -22,9 +23,9 @@ def stage_folder(stage: int) -> str:
     return f"stage-{stage}"
 
 
-def training_for(job: Job, training: Artifact, validation: Artifact) -> Training:
+def training_for(job: Job, training: Artifact, validation: Artifact, **more: Any) -> Training:
     texts: dict[str, Any] = {"sentences": load_text(training), "validation": load_text(validation)}
-    return Training(**_fields(job), **texts, words=training.facts["words"])
+    return Training(**_fields(job), **texts, **more, words=training.facts["words"])
 
 
 def checked_snapshots(model: Model, training: Training) -> Iterator[Snapshot]:
@@ -38,8 +39,15 @@ def checked_snapshots(model: Model, training: Training) -> Iterator[Snapshot]:
 
 
 @action(1)
-def train(job: Job, model: Model, training: Artifact, validation: Artifact, threads: int) -> None:
-    snapshots = list(checked_snapshots(model, training_for(job, training, validation)))
+def check_model(job: Job, model: Model, corpus: Corpus, babble_words: int) -> None:
+    model.check(corpus, babble_words, job)
+
+
+@action(1)
+def train(
+    job: Job, model: Model, training: Artifact, validation: Artifact, threads: int, **more: Any
+) -> None:
+    snapshots = list(checked_snapshots(model, training_for(job, training, validation, **more)))
     if not snapshots:
         raise HarnessError(f"{model.plugin_name} yielded no snapshot. Its `learn` must yield one.")
     if all(snapshot.words_seen is not None for snapshot in snapshots):
@@ -56,16 +64,26 @@ def train(job: Job, model: Model, training: Artifact, validation: Artifact, thre
                 "words_seen": None if snapshot.words_seen is None else int(snapshot.words_seen),
                 "loss": loss if math.isfinite(loss) else None,
                 "best": number == best,
+                "label": snapshot.label,
+                "note": snapshot.note,
             }
         )
 
 
 @action(1)
 def babble(
-    job: Job, model: Model, snapshot: Artifact, split: Artifact, size: int | str, overlong: str
+    job: Job,
+    model: Model,
+    snapshot: Artifact,
+    split: Artifact,
+    size: int | str,
+    overlong: str,
+    draw: int,
 ) -> None:
     limits = babble_limits(split / "training", overlong)
-    sentences, facts = collect_babble(job, model, snapshot.path, sample_size(size, split), **limits)
+    sentences, facts = collect_babble(
+        job, model, snapshot.path, sample_size(size, split), **limits, draw=draw
+    )
     save_text(job.folder, sentences, **facts)
 
 
@@ -87,6 +105,7 @@ def collect_babble(
     max_characters: int,
     cut: bool,
     word_length: float,
+    draw: int = 1,
 ) -> tuple[list[str], dict[str, Any]]:
     """Exactly `words` words of babble, and what was discarded; or none, and why."""
     from ..sampling import take_words
@@ -107,8 +126,11 @@ def collect_babble(
             if tally["characters"] > budget:
                 return
 
-    babbling = Babbling(**_fields(job), words=words, max_characters=max_characters)
-    sentences = take_words(usable(model.babble(snapshot, babbling)), words)
+    babbling = Babbling(**_fields(job), words=words, max_characters=max_characters, draw=draw)
+    try:
+        sentences = take_words(usable(model.babble(snapshot, babbling)), words)
+    except Undefined as reason:
+        return [], {"undefined": str(reason)}
     facts: dict[str, Any] = {"overlong": tally["overlong"]}
     if tally["words"] >= words:
         return sentences, facts

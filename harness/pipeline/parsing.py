@@ -1,5 +1,6 @@
 """Steps that give texts their trees, and count the trees' catenae."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import zip_longest
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from ..treebank import Treebank
 
 MODEL = "model"
+_PASSAGES = 20
 MAX_PARSED_CHARACTERS = 2_000
 """A longer line is no sentence, and would take some parsers minutes."""
 
@@ -74,6 +76,25 @@ def trees_of(corpus: Corpus) -> "Treebank":
 @action(1)
 def check_parser(job: Job, parser: Parser) -> None:
     parse_sentences(parser, ["a b."], job)
+
+
+@action(1, "py3langid")
+def check_language(job: Job, text: Artifact, language: str, corpus: str, parser: str) -> None:
+    from py3langid import classify
+
+    sentences = load_text(text)
+    # Single utterances are too short to judge, so they are judged in passages from all over.
+    passages = [" ".join(sentences[start::_PASSAGES][:40]) for start in range(_PASSAGES)]
+    votes = Counter(classify(passage)[0] for passage in passages if len(passage) >= 200)
+    if not votes and len(whole := " ".join(sentences)) >= 100:
+        votes[classify(whole)[0]] = 1
+    if votes[language] * 4 < votes.total():
+        found = votes.most_common(1)[0][0]
+        raise HarnessError(
+            f"{corpus}: the language looks like {found!r}, but {parser} would use its model for "
+            f"{language!r}. Give --parser {parser}:language={found} or {parser}:model=FILE; "
+            f"language={language} insists."
+        )
 
 
 @action(1)

@@ -10,7 +10,6 @@ from ..files import short
 from ..interfaces.metric import Metric
 from ..matrix import Matrix
 from . import measuring
-from .annotator import Annotator
 from .branch import Branch, Learner, Planned, plan_split
 
 
@@ -34,19 +33,20 @@ class Plan:
         self.comparisons: list[tuple[Chosen[Metric], Step]] = []
 
     def check(self) -> None:
-        """Read the corpora and try the parsers, so that bad input shows before any training."""
-        study, checks = self.matrix.study, []
-        for source in self.matrix.sources:
-            checks.append(plan_split(self.graph, source.corpus, study))
+        """Read the corpora and try the plugins, so that bad input shows before any training."""
+        matrix, graph = self.matrix, self.graph
+        graph.require([plan_split(graph, source.corpus, matrix.study) for source in matrix.sources])
+        checks = []
+        for source in matrix.sources:
             for parser in source.parsers:
-                if step := Annotator(self.graph, parser, source.corpus.plugin, study.rules).check():
-                    checks.append(step)
-        self.graph.run()
-        for step in checks:
-            self.graph.result(step)
-        self._plan_branches()
+                branch = Branch(graph, matrix.study, source.corpus, parser)
+                self.branches.append(branch)
+                checks += branch.annotator.checks(branch.split / "training")
+                checks += filter(None, map(branch.check, matrix.models))
+        graph.require(checks)
 
     def run(self, dry: bool = False) -> None:
+        self._plan_branches()
         self.graph.run(self._plan_stages, dry)
         # Only now is it known which cells have failed, and so what is left to compare.
         self._plan_comparisons()
@@ -54,21 +54,20 @@ class Plan:
 
     def _plan_branches(self) -> None:
         matrix = self.matrix
-        for source in matrix.sources:
-            for parser in source.parsers:
-                branch = Branch(self.graph, matrix.study, source.corpus, parser)
-                self.branches.append(branch)
-                for model in matrix.models:
-                    for seed in matrix.study.seed:
-                        branch.add_learner(model, seed)
-                for metric in matrix.metrics:
-                    measures = Measures(branch, metric)
-                    self.measures.append(measures)
-                    if metric.plugin.defines("prepare"):
-                        measures.prepared = self._step(
-                            measures, branch.input, measuring.prepare, input=self._input(measures)
-                        )
-                    self._plan_samples(measures, branch.controls)
+        for branch in self.branches:
+            branch.plan_references()
+            for model in matrix.models:
+                for seed in matrix.study.seed:
+                    branch.add_learner(model, seed)
+            for metric in matrix.metrics:
+                measures = Measures(branch, metric)
+                self.measures.append(measures)
+                if metric.plugin.defines("prepare"):
+                    input = self._input(measures)
+                    measures.prepared = self._step(
+                        measures, branch.input, measuring.prepare, input=input
+                    )
+                self._plan_samples(measures, branch.controls)
 
     def _plan_stages(self) -> None:
         for branch in self.branches:

@@ -68,6 +68,11 @@ def read_corpus(job: Job, corpus: Corpus) -> None:
 def split_corpus(job: Job, corpus: Corpus, words: int | None) -> None:
     from ..sampling import draw, split
 
+    if given := corpus.splits():
+        for name, own in zip(PARTS, given, strict=True):
+            limit = words if name == "training" else None
+            save_text(job.folder / name, draw(filter(has_word, map(clean, own)), limit, job.rng))
+        return
     sentences = draw(clean_sentences(corpus), words, job.rng)
     if len(sentences) < _FEWEST_SENTENCES:
         remedy = "Raise --words, or bring more text" if words else "Bring more text"

@@ -99,6 +99,7 @@ class Collector:
         for learner in branch.learners:
             entry = self._entry(branch, SAMPLE, _folder(learner), **_labels(learner))
             self._note_failure(entry, learner.training, "words")
+            entry.record["stages"] = [sample.stage for sample in learner.stages]
             yield self._described(entry, learner.stages)
 
     def _described(self, entry: Entry, samples: list[Planned]) -> Entry:
@@ -125,7 +126,7 @@ class Collector:
         branch, metric = measures.branch, measures.metric
         lead = next(iter(metric.plugin.headline), metric.plugin.plugin_name)
         controls = self._entry(branch, metric.label, "controls")
-        controls.record["headline"] = metric.plugin.headline
+        controls.record |= {"headline": metric.plugin.headline, "contrast": metric.plugin.contrast}
         if measures.prepared:
             self._add_findings(controls, measures.prepared, lead, {"model": "input"})
         yield self._with_samples(controls, measures, branch.controls, lead)
@@ -134,7 +135,10 @@ class Collector:
             self._note_failure(entry, learner.training, lead)
             if learner in measures.of_stages:
                 self._add_findings(entry, measures.of_stages[learner], metric.plugin.plugin_name)
-            yield self._with_samples(entry, measures, learner.stages, lead)
+            self._with_samples(entry, measures, learner.stages, lead)
+            if metric.plugin.assumes_input and not learner.model.plugin.input_is_known():
+                entry.rows = [{**row, "note": row["note"] or "input unknown"} for row in entry.rows]
+            yield entry
 
     def _with_samples(
         self, entry: Entry, measures: Measures, samples: list[Planned], lead: str

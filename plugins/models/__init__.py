@@ -3,8 +3,10 @@
 import harness
 
 from .char_lstm import CharLstm
+from .children import Children
+from .texts import Texts
 
 
 @harness.hookimpl
 def harness_models() -> list[type[harness.Model]]:
-    return [CharLstm]
+    return [CharLstm, Children, Texts]

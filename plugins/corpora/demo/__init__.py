@@ -29,6 +29,11 @@ class Demo(harness.Corpus, default=True):
     def trees(self) -> "harness.Treebank":
         return harness.parse_conllu("".join(each.conllu() for each in self._utterances()))
 
+    def minimal_pairs(self) -> list[tuple[str, str, str]]:
+        from .pairs import minimal_pairs
+
+        return minimal_pairs(seed=0, per_paradigm=200)
+
     def methods(self) -> str:
         return "The corpus was synthetic child-directed English, generated from a small grammar."
 

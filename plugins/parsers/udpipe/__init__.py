@@ -52,6 +52,9 @@ class UDPipe(harness.Parser, name="udpipe", default=True):
 
         return load(Path(str(self.model))).tokenize(sentences)
 
+    def assumed_language(self) -> str | None:
+        return "en" if self.wants_training() else None
+
     def wants_training(self) -> bool:
         return self.model is None and self.language is None
 

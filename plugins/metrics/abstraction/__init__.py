@@ -1,0 +1,80 @@
+"""Whether abstract patterns come loose from their instances."""
+
+from pathlib import Path
+from typing import Any, ClassVar, Literal
+
+from pydantic import Field
+
+import harness
+
+
+class Abstraction(harness.Metric, default=True):
+    """How far abstract catenae drift from their instances in distributional space."""
+
+    needs = ("constructicon", "second babble")
+    libraries = ("scipy", "scikit-posthocs")
+    presets: ClassVar[dict[str, dict[str, Any]]] = {"paper": {"first_stage": "first"}}
+
+    targets: int = Field(default=10_000, ge=2, le=30_000)
+    """How many of the input's top catenae of two or three elements to use."""
+    lexical_targets: int = Field(default=2_000, ge=0, le=10_000)
+    """How many of its top lexical ones to add."""
+    include: Path | None = None
+    """A file of further catenae to add, one a line, written like [the _NOUN]."""
+    min_expected: float = Field(default=5, ge=0)
+    """Leave out a catena that a babble would be expected to hold less often."""
+    dimensions: int = Field(default=300, ge=2, le=2_000)
+    """Of the space, after SVD."""
+    first_stage: Literal["fluent", "first"] = "fluent"
+    """Where shifts start. A fluent stage holds 95% as many targets as the last."""
+
+    def ready(self) -> "Abstraction":
+        self._included()
+        return self
+
+    def prepare(self, input: harness.Input, job: harness.Job) -> harness.Findings:
+        from .targets import prepare
+
+        return prepare(self, self._included(), input, job.folder)
+
+    def measure(self, sample: harness.Sample, input: harness.Input) -> harness.Numbers:
+        from .targets import measure
+
+        return measure(self, sample, input)
+
+    def measure_stages(self, series: harness.Series) -> harness.Findings:
+        from .findings import findings
+
+        return findings(self, series)
+
+    def methods(self) -> str:
+        start = (
+            "stage" if self.first_stage == "first" else "stage that held 95% as many as the last"
+        )
+        return (
+            f"Distributional spaces had as targets and contexts the input's top {self.targets:,} "
+            f"catenae of two or three elements and its top {self.lexical_targets:,} lexical ones, "
+            f"less those expected under {self.min_expected:g} times in a babble. Co-occurrences "
+            f"within sentences were weighted by PPMI and reduced to {self.dimensions} dimensions "
+            f"by SVD. A minimal pair's shift was its cosine at the first {start}, minus that at the "
+            "last. Input cosines were compared between bins of shift by Kruskal–Wallis and Dunn's "
+            "test with Holm's correction, and the analysis was repeated on a null of two "
+            "independent babbles of the last stage."
+        )
+
+    def _included(self) -> list[str]:
+        if self.include is None:
+            return []
+        with harness.open_text(self.include) as file:
+            # The first column, so that the output of `harness catenae` will do.
+            lines = [line.partition("\t")[0].strip() for line in file]
+        listed = [
+            (n, line) for n, line in enumerate(lines, 1) if line.lower() not in ("", "catena")
+        ]
+        for number, line in listed:
+            if harness.Catenae.from_spellings([line]).sizes[0] < 2:
+                raise harness.HarnessError(
+                    f"{self.include}, line {number}: a catena needs two or more elements. "
+                    "Write it like [the _NOUN]."
+                )
+        return [line for _, line in listed]

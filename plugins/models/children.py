@@ -1,0 +1,95 @@
+"""Real children, standing where a model would."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from pydantic import Field
+
+import harness
+
+Band = list[harness.ChildUtterance]
+
+
+class Children(harness.Model):
+    """The children's own utterances, in age bands of equal size, as stages."""
+
+    needs_corpus = True
+    libraries = ("langacq-harness",)  # for its readers
+
+    path: Path | None = None
+    """Transcripts, or a table with ages. By default, the corpus's own transcripts."""
+    child: str | None = None
+    """Use only this child, named as in the report."""
+    bands: int = Field(default=7, ge=1, le=100)
+    """The most age bands. There are fewer if that many could not each fill a sample."""
+
+    def check(self, corpus: harness.Corpus, babble_words: int, job: harness.Job) -> None:
+        self._bands(corpus, babble_words, job)
+
+    def input_is_known(self) -> bool:
+        return False
+
+    def learn(self, training: harness.Training) -> Iterator[harness.Snapshot]:
+        assert training.corpus and training.babble_words
+        for band in self._bands(training.corpus, training.babble_words, training):
+            folder = training.new_folder()
+            harness.write_sentences(folder / "text.txt", (each.text for each in band))
+            children = Counter(each.child for each in band).most_common()
+            yield harness.Snapshot(
+                folder,
+                words_seen=None,
+                label=f"{band[0].age_months:.0f}–{band[-1].age_months:.0f} mo",
+                note="Utterances by child: " + ", ".join(f"{c} ({n:,})" for c, n in children),
+            )
+
+    def babble(self, snapshot: Path, babbling: harness.Babbling) -> Iterator[str]:
+        return harness.recite(harness.read_sentences(snapshot / "text.txt"), babbling)
+
+    def methods(self) -> str:
+        whose = f"The utterances of {self.child}" if self.child else "Real children's utterances"
+        return f"{whose} were sorted by age into bands of equal size, and sampled like babble."
+
+    def _bands(self, corpus: harness.Corpus, size: int, job: harness.Job) -> list[Band]:
+        utterances = self._utterances(corpus)
+        # One recording may straddle two bands; it should not be cut into its start and its end.
+        shuffled = (utterances[index] for index in job.rng.permutation(len(utterances)))
+        by_age = sorted(shuffled, key=lambda each: each.age_months or 0)
+        lengths = [harness.count_words(each.text) for each in by_age]
+        # The margin allows for the utterance at a band's edge, and for discarded over-long ones.
+        words, usable = sum(lengths), int(sum(lengths) * 0.99)
+        count = min(self.bands, usable // size)
+        if count < min(2, self.bands):
+            raise harness.HarnessError(
+                f"children: {words:,} words cannot fill age bands of {size:,}. "
+                f"For {self.bands} bands, use --babble-words {max(1, usable // self.bands)}."
+            )
+        bands: list[Band] = [[] for _ in range(count)]
+        before = 0
+        for utterance, length in zip(by_age, lengths, strict=True):
+            bands[before * count // words].append(utterance)
+            before += length
+        return bands
+
+    def _utterances(self, corpus: harness.Corpus) -> Band:
+        source = harness.open_corpus(self.path) if self.path else corpus
+        cleaned = (
+            each._replace(text=harness.clean(each.text)) for each in source.child_speech() or ()
+        )
+        aged = [e for e in cleaned if e.age_months is not None and harness.count_words(e.text)]
+        if not aged:
+            raise harness.HarnessError(
+                f"children: {self.path or 'the corpus'} holds no child's utterances with ages. "
+                "Give children:path=FILE, with CHAT transcripts or a table that has an age column."
+            )
+        if self.child is None:
+            return aged
+        names = [name for name, _ in Counter(each.child for each in aged).most_common()]
+        matching = [n for n in names if self.child.lower() in (n.lower(), n.lower().split("/")[-1])]
+        if len(matching) != 1:
+            trouble = "several children are" if matching else "no child is"
+            raise harness.HarnessError(
+                f"children: {trouble} called {self.child}. "
+                f"Choose one such as {', '.join((matching or names)[:8])}."
+            )
+        return [each for each in aged if each.child == matching[0]]

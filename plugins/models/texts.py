@@ -1,0 +1,65 @@
+"""Text that was made elsewhere, standing in for babble."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Self
+
+from pydantic import PositiveInt
+
+import harness
+
+
+class Texts(harness.Model):
+    """Babble that you made elsewhere: a folder with a file for each stage, or a single file."""
+
+    libraries = ("langacq-harness",)  # for its readers
+
+    path: Path
+    """The file or folder. Files sort by the numbers in their names."""
+    words_seen: tuple[PositiveInt, ...] = ()
+    """The words that the model had seen at each stage, such as 10000,100000."""
+    trained_on_input: bool = False
+    """Declare that the model learnt from the corpus's training file and nothing else."""
+
+    def ready(self) -> Self:
+        files = self._files()
+        if not files:
+            raise harness.HarnessError(f"{self.path}: no files. Put one there for each stage.")
+        if self.words_seen and len(self.words_seen) != len(files):
+            raise harness.HarnessError(
+                f"{self.path}: {len(files)} files, but {len(self.words_seen)} numbers in "
+                "words_seen. Give one for each file."
+            )
+        return self
+
+    def check(self, corpus: harness.Corpus, babble_words: int, job: harness.Job) -> None:
+        if self.trained_on_input:
+            corpus.require_own_split()
+        sizes = {f: sum(map(harness.count_words, harness.read_corpus(f))) for f in self._files()}
+        smallest = min(sizes, key=sizes.__getitem__)
+        if sizes[smallest] < babble_words:
+            raise harness.HarnessError(
+                f"{smallest}: too few words for a sample of {babble_words:,}. "
+                f"Use --babble-words {sizes[smallest]} or less."
+            )
+
+    def input_is_known(self) -> bool:
+        return self.trained_on_input
+
+    def learn(self, training: harness.Training) -> Iterator[harness.Snapshot]:
+        for number, file in enumerate(self._files()):
+            seen = self.words_seen[number] if self.words_seen else None
+            folder = training.new_folder()
+            harness.write_sentences(folder / "text.txt", harness.read_corpus(file))
+            yield harness.Snapshot(folder, seen, label=file.name.partition(".")[0])
+
+    def babble(self, snapshot: Path, babbling: harness.Babbling) -> Iterator[str]:
+        return harness.recite(harness.read_sentences(snapshot / "text.txt"), babbling)
+
+    def methods(self) -> str:
+        return f"The babble in {self.path.name} was made elsewhere, and sampled at random."
+
+    def _files(self) -> list[Path]:
+        files = self.path.iterdir() if self.path.is_dir() else [self.path]
+        visible = (file for file in files if file.is_file() and not file.name.startswith("."))
+        return sorted(visible, key=harness.by_number)
