@@ -1,0 +1,57 @@
+"""From sentences to tokens and back, with nothing lost, so that a score is that of the text."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+from itertools import chain, count
+from typing import Literal, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+Unit = Literal["words", "characters"]
+
+END = ""
+# A clean sentence holds no control character, so these two cannot clash with its text.
+_BREAK = "\n"
+_GLUE = "\x01"  # on the side where a mark touches its word
+
+
+class Coded(NamedTuple):
+    types: list[str]
+    """In order of first appearance, so the start of a text has the first types. `END` is 0."""
+    stream: NDArray[np.int32]
+    """With `END` before the first sentence and after each."""
+
+
+def encode(sentences: Sequence[str], unit: Unit) -> Coded:
+    lines = ["", *sentences, ""]
+    if unit == "characters":
+        points = np.frombuffer(_BREAK.join(lines).encode("utf-32-le"), np.uint32)
+        coded = pa.array(points).dictionary_encode()
+        return Coded([END, *map(chr, coded.dictionary[1:].to_pylist())], coded.indices.to_numpy())
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    numbered = cache(lambda word: [numbers[token] for token in _tokens_of(word)])
+    words = f" {_BREAK} ".join(lines).split(" ")
+    stream = np.fromiter(chain.from_iterable(map(numbered, words)), np.int32)
+    return Coded(list(numbers), stream)
+
+
+def join(tokens: list[str], unit: Unit) -> str:
+    if unit == "characters":
+        return "".join(tokens)
+    return " ".join(tokens).replace(f" {_GLUE}", "").replace(f"{_GLUE} ", "").replace(_GLUE, "")
+
+
+def _tokens_of(word: str) -> list[str]:
+    """`(swims).` is three tokens, so that its `swims` is the same word as any other."""
+    if word == _BREAK:
+        return [END]
+    marks = "".join(each for each in word if unicodedata.category(each).startswith("P"))
+    core = word.strip(marks)
+    if not core:
+        return [word] if word else []
+    opening, _, closing = word.partition(core)
+    return [*filter(None, [opening and opening + _GLUE, core, closing and _GLUE + closing])]
