@@ -20,6 +20,8 @@ class Table:
     caption: str = ""
     in_terminal: bool = False
     """Whether the run prints it too. Such a table should be short and fit 80 columns."""
+    rows_on_page: int = 10_000
+    """The page shows no more than this. The table's files hold every row."""
 
     def save(self, folder: Path) -> dict[str, Any]:
         import pyarrow as pa
@@ -35,6 +37,7 @@ class Table:
         pq.write_table(table, folder / f"{name}.parquet")
         (folder / f"{name}.csv").write_bytes(as_csv(table.to_pylist()))
         described = {"title": self.title, "caption": self.caption, "in_terminal": self.in_terminal}
+        described |= {"rows_on_page": self.rows_on_page, "length": len(self.rows)}
         return {"name": name, **described, "notes": [f"Undefined: {why}." for why in reasons]}
 
 

@@ -66,6 +66,25 @@ class Constructicon:
             self._lists[kind] = (found, n is None or len(found) < n)
         return found
 
+    def bottom(self, n: int) -> Catenae:
+        """The `n` catenae of lowest MI among those that occur, the lowest first."""
+        found = self._search(n, "all", self.rules.catena_size, sign=-1)
+        return replace(found, mi=-found.mi)
+
+    def first(self, sentences: int) -> Self:
+        """The constructicon of the first so many sentences."""
+        if sentences >= self.forest.sentences:
+            return self
+        return type(self)(self.forest.first(sentences), self.rules, self.threads)
+
+    def examples(self, catenae: Catenae) -> NDArray[np.int64]:
+        """For each catena, the sentence with the fewest counted words that holds it, or -1."""
+        lengths, found = np.bincount(self.forest.sentence), np.full(len(catenae), -1)
+        for places, wanted, inverse, rows in self._by_size(catenae):
+            shortest_last = rows[np.argsort(-lengths[rows[:, 0]], kind="stable")]
+            found[places] = self._walk(shortest_last, wanted)[inverse, kernels.LAST_SENTENCE] - 1
+        return found
+
     def look_up(self, catenae: Catenae | Sequence[str]) -> Catenae:
         """The same catenae with their frequency and MI here. Both are 0 for one that is absent."""
         if not isinstance(catenae, Catenae):
@@ -105,7 +124,8 @@ class Constructicon:
     def _symbol_frequency(self) -> NDArray[np.float64]:
         forest = self.forest
         per_type = np.bincount(forest.word_type, minlength=len(forest.types))
-        return np.bincount(forest.types.ravel(), np.repeat(per_type, 3)).astype(float)
+        counts = np.bincount(forest.types.ravel(), np.repeat(per_type, 3))
+        return np.maximum(counts, 1.0)  # a forest that was cut short lacks some of its symbols
 
     def _scale(self, size: int) -> float:
         """T_1 ** k / T_k, in which the factors of 3 cancel."""
@@ -134,14 +154,14 @@ class Constructicon:
         with ThreadPoolExecutor(self.threads) as pool:
             return list(pool.map(kernel, range(self.threads), [self.threads] * self.threads))
 
-    def _search(self, n: int, kind: Kind, max_size: int) -> Catenae:
+    def _search(self, n: int, kind: Kind, max_size: int, sign: int = 1) -> Catenae:
         symbols, width = self.forest.symbols, self.rules.catena_size
         is_form = np.array([level_of(symbol) == FORM for symbol in symbols], np.int64)
         about_symbols = (self.forest.types, np.log2(self._symbol_frequency), is_form)
         elements, frequency, mi = np.empty((0, width), np.int32), np.empty(0, np.int64), np.empty(0)
         for rows in self._rows(max_size, None):
             size = rows.shape[1] - 1
-            counting = (np.log2(self._scale(size)), self._unit, self.rules.min_frequency)
+            counting = (np.log2(self._scale(size)), self._unit, self.rules.min_frequency, sign)
             best = np.sort(np.append(mi, -np.inf))[-n - 1 :]
             search = partial(
                 kernels.search,
@@ -155,7 +175,7 @@ class Constructicon:
                 )
             padded = np.pad(found[:, :size], ((0, 0), (0, width - size)), constant_values=NONE)
             elements, frequency = np.vstack([elements, padded]), np.append(frequency, found[:, -1])
-            mi = np.append(mi, self._mi(found[:, :size], found[:, -1]))
+            mi = np.append(mi, sign * self._mi(found[:, :size], found[:, -1]))
             if len(mi) > n:
                 kept = mi >= np.partition(mi, -n)[-n]
                 elements, frequency, mi = elements[kept], frequency[kept], mi[kept]
@@ -173,7 +193,7 @@ class Constructicon:
             yield places, np.ascontiguousarray(wanted), inverse.ravel(), rows
 
     def _walk(self, rows: NDArray[np.int32], wanted: NDArray[np.int32], *out: Any) -> NDArray[Any]:
-        counts = np.zeros((len(wanted), 2), np.int64)
+        counts = np.zeros((len(wanted), 3), np.int64)
         out = out or (np.zeros(len(wanted), np.int64), np.empty(0, np.int32))
         forest = self.forest
         self._on_threads(

@@ -1,6 +1,6 @@
 """The words of a treebank that count, as integers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -66,6 +66,11 @@ class Forest:
             sentences=len(treebank),
             share_counted=int(kept.sum()) / max(1, int((~punctuation).sum())),
         )
+
+    def first(self, sentences: int) -> Self:
+        end = np.searchsorted(self.sentence, sentences)
+        words = {name: getattr(self, name)[:end] for name in ("word_type", "parent", "sentence")}
+        return replace(self, **words, sentences=sentences)
 
     def save(self, folder: Path) -> None:
         rest = {name: value for name, value in vars(self).items() if name not in _ARRAYS}

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 compiled = njit(cache=True, nogil=True)
 
-# The columns of a tally, which has a row for each symbol.
+# The columns of a tally, which has a row for each symbol. LAST_SENTENCE counts from 1.
 INSTANCES, SENTENCES, LAST_SENTENCE, CURSOR = range(4)
 SKIP = -1
 # Keeps ties, and catenae whose MI differs from the last one's only by rounding.
@@ -145,6 +145,7 @@ def search(
     base_bits: float,
     unit: int,
     min_frequency: int,
+    sign: int,
     best: Array,
     top: int,
     limit: int,
@@ -154,7 +155,8 @@ def search(
     """The catenae of one size that could be among the `top`, each followed by its frequency.
 
     `best` holds, in rising order, the highest MIs found so far, and starts with minus infinity.
-    `unit` is the tally's column that counts as frequency. Stops early past `limit` catenae.
+    `unit` is the tally's column that counts as frequency. With `sign` -1, MI is negated, and so the
+    lowest are found. Stops early past `limit` catenae.
     """
     size = rows.shape[1] - 1
     tally, seen = np.zeros((len(is_form), 4), np.int32), np.empty(len(is_form), np.int32)
@@ -164,6 +166,7 @@ def search(
         order[0, row] = row
     path, load = np.zeros(size + 1, np.int32), np.zeros(threads, np.int64)
     heap = [mi for mi in best]  # noqa: C416 - numba types this faster than list()
+    commonest = log_frequency.max()
     found = [np.int32(0) for _ in range(0)]
     stack = [(0, 0, 0, len(rows), 0, base_bits)]
     while stack and len(found) <= limit * (size + 1):
@@ -179,7 +182,7 @@ def search(
                 continue
             floor = heap[0] - SLACK * (1 + abs(heap[0]))
             if missing == 0:
-                mi = frequency * (now_bits + math.log2(frequency))
+                mi = sign * frequency * (now_bits + math.log2(frequency))
                 if mi >= floor:
                     for position in range(1, size):
                         found.append(path[position])
@@ -189,9 +192,12 @@ def search(
                         heapq.heappush(heap, mi)
                     else:
                         heapq.heappushpop(heap, mi)
-            elif (depth > 0 or _is_mine(load, instances, thread)) and floor <= _bound(
-                frequency, now_bits, missing if unit == SENTENCES else 0
-            ):
+                continue
+            if sign > 0:
+                bound = _bound(frequency, now_bits, missing if unit == SENTENCES else 0)
+            else:  # -MI is at most f * (the commonest symbol's bits for each gap - bits - log2 f)
+                bound = _bound(frequency, missing * commonest - now_bits, 2)
+            if (depth > 0 or _is_mine(load, instances, thread)) and floor <= bound:
                 tally[symbol, CURSOR] = dealt
                 stack.append((depth + 1, symbol + 0, dealt, dealt + instances, now_forms, now_bits))
                 dealt += instances
@@ -213,7 +219,7 @@ def look_up(
     thread: int,
     threads: int,
 ) -> None:
-    """Write the instances and sentences of each catena in `wanted` (sorted, distinct) to `counts`.
+    """Write the tally of each catena in `wanted` (sorted, distinct) to `counts`.
 
     If `occurrences` has room, each catena's rows are written there too, from its offset.
     """
@@ -236,8 +242,8 @@ def look_up(
             if instances == 0 or (depth == 0 and not _is_mine(load, instances, thread)):
                 continue
             if is_leaf:
-                counts[first, INSTANCES] = instances
-                counts[first, SENTENCES] = tally[symbol, SENTENCES]
+                for column in range(CURSOR):
+                    counts[first, column] = tally[symbol, column]
                 tally[symbol, CURSOR] = offsets[first]
             else:
                 tally[symbol, CURSOR] = dealt

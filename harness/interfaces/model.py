@@ -76,7 +76,7 @@ class Model(Component):
         """Raise `HarnessError` if the study cannot work. Runs in a worker, before any training."""
 
     def input_is_known(self) -> bool:
-        """False for a model that learnt from other text than the input, such as a pretrained one."""
+        """False for a model that learnt from other text, as a pretrained one did."""
         return True
 
     def score(self, snapshot: Path, sentences: Sequence[str], job: Job) -> Sequence[float]:

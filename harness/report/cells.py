@@ -4,6 +4,7 @@ import math
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Self
 
 from ..runs.results import FAILED, Row
@@ -44,12 +45,12 @@ class Sheet:
     """Why values are undefined."""
     in_terminal: bool = False
 
-    @property
+    @cached_property
     def columns(self) -> list[str]:
         return list(dict.fromkeys(column for row in self.rows for column in row))
 
     def is_numeric(self, column: str) -> bool:
-        return not any(isinstance(row.get(column), str) for row in self.rows)
+        return not any(isinstance(row.get(column), str) for row in self.rows[:500])
 
 
 def write_cell(value: Any) -> str:

@@ -35,9 +35,10 @@ class Section:
 
 
 class Document:
-    def __init__(self, run: Run, only_terminal: bool = False) -> None:
+    def __init__(self, run: Run, only_terminal: bool = False, whole: bool = False) -> None:
+        """`whole` keeps the rows of long tables that the page leaves out."""
         self.run, self.names, self.panels = run, Names(run), panels_of(run)
-        self._only_terminal = only_terminal
+        self._only_terminal, self._whole = only_terminal, whole
         self.sections = [section for section in self._sections() if section.items]
         taken: Counter[str] = Counter()
         for item in self.items():
@@ -107,8 +108,12 @@ class Document:
         ]
         for table in entry.record.get("tables", ()):
             if table["in_terminal"] or not self._only_terminal:
-                about = (table["caption"], table["notes"], table["in_terminal"])
-                items.append(Sheet(*named(table), entry.rows_of(table), *about))
+                rows = entry.rows_of(table, None if self._whole else table["rows_on_page"])
+                notes = [
+                    f"The first {len(rows):,} of {table['length']:,} rows. The CSV file has all."
+                ]
+                about = (table["caption"], table["notes"] + notes * (len(rows) < table["length"]))
+                items.append(Sheet(*named(table), rows, *about, table["in_terminal"]))
         return items
 
     def _babble(self, panel: Panel) -> Sheet:

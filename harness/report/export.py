@@ -36,7 +36,7 @@ def export_report(
     # The whole documents show the figures, so they need those files too.
     wanted |= {f for whole, f in (("latex", "pdf"), ("markdown", "png")) if whole in wanted}
     folder, written = Path(out or run.folder / "export"), []
-    for name, content in _files(Document(run), wanted):
+    for name, content in _files(Document(run, whole=True), wanted):
         path = folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
         data = content.encode() if isinstance(content, str) else content
@@ -74,7 +74,7 @@ def _files(document: Document, wanted: set[str]) -> Iterator[tuple[str, str | by
     if "latex" in wanted:
         yield "report.tex", "\n\n".join(_whole_latex(document)) + "\n"
     if "html" in wanted:
-        yield "report.html", render_page(document)
+        yield "report.html", render_page(Document(document.run))
 
 
 def _prose(document: Document) -> dict[str, list[str]]:

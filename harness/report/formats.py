@@ -17,7 +17,7 @@ _LATEX = {
     **{character: f"{{{character}}}" for character in "[]*!?"},  # not \\[, \\* or a ligature
     **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
     **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': r"\textquotedbl{}"},
-    **{"ρ": r"$\rho$", "ε": r"$\varepsilon$", "Δ": r"$\Delta$", "χ": r"$\chi$", "±": r"$\pm$"},
+    **{"ρ": r"$\rho$", "ε": r"$\varepsilon$", "δ": r"$\delta$", "τ": r"$\tau$", "±": r"$\pm$"},
     **{"→": r"$\to$", "−": "$-$", "×": r"$\times$", "≤": r"$\le$", "≥": r"$\ge$"},
 }
 _LONG_TEXT = 28  # characters, past which a LaTeX column wraps

@@ -39,10 +39,12 @@ class Stored:
     def labels(self) -> dict[str, Any]:
         return dict(self.record["labels"])
 
-    def rows_of(self, table: dict[str, Any]) -> list[Row]:
+    def rows_of(self, table: dict[str, Any], limit: int | None = None) -> list[Row]:
         import pyarrow.parquet as pq
 
-        return list(pq.ParquetFile(self.folder / f"{table['file']}.parquet").read().to_pylist())
+        return list(
+            pq.ParquetFile(self.folder / f"{table['file']}.parquet").read()[:limit].to_pylist()
+        )
 
 
 class Run:

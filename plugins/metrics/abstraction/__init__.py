@@ -12,6 +12,7 @@ class Abstraction(harness.Metric, default=True):
     """How far abstract catenae drift from their instances in distributional space."""
 
     needs = ("constructicon", "second babble")
+    headline = {"coverage": "coverage", "mean_cosine": "cosine"}
     libraries = ("scipy", "scikit-posthocs")
     presets: ClassVar[dict[str, dict[str, Any]]] = {"paper": {"first_stage": "first"}}
 
@@ -56,8 +57,8 @@ class Abstraction(harness.Metric, default=True):
             f"catenae of two or three elements and its top {self.lexical_targets:,} lexical ones, "
             f"less those expected under {self.min_expected:g} times in a babble. Co-occurrences "
             f"within sentences were weighted by PPMI and reduced to {self.dimensions} dimensions "
-            f"by SVD. A minimal pair's shift was its cosine at the first {start}, minus that at the "
-            "last. Input cosines were compared between bins of shift by Kruskal–Wallis and Dunn's "
+            f"by SVD. A minimal pair's shift was its cosine at the first {start}, minus that at "
+            "the last. Input cosines were compared between bins of shift by Kruskal–Wallis and Dunn's "
             "test with Holm's correction, and the analysis was repeated on a null of two "
             "independent babbles of the last stage."
         )

@@ -32,6 +32,21 @@ class CatenaeCorrelation(harness.Metric, default=True):
 
         return against_input(sample.constructicon, input.constructicon, self.top, self.top_of_kind)
 
+    def prepare(self, input: harness.Input, job: harness.Job) -> harness.Findings:
+        from .listings import input_listings
+
+        return harness.Findings(tables=input_listings(input, self.top))
+
+    def measure_stages(self, series: harness.Series) -> harness.Findings:
+        from .stages import compare_stages
+
+        return compare_stages(series, self.top)
+
+    def measure_study(self, study: Sequence[harness.Series]) -> harness.Findings:
+        from .across import compare_study
+
+        return compare_study(study, self.top, self.longest_list)
+
     def methods(self) -> str:
         return (
             "Catenae were ranked by multivariate mutual information (Van de Cruys, 2011). "

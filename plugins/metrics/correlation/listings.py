@@ -1,0 +1,101 @@
+"""Tables of catenae, with example sentences."""
+
+from typing import Any
+
+import numpy as np
+from scipy.special import xlogy
+
+import harness
+from harness import Catenae, Sample, Table
+
+from .agreement import KINDS
+
+_SHOWN = 15
+_KIND_NAMES = {"lexical": "lexical", "partial": "partly filled", "abstract": "abstract"}
+_LEGEND = "A form is written dog, a part of speech _NOUN and a relation @obj."
+
+
+def input_listings(input: Sample, top: int) -> list[Table]:
+    constructicon = input.constructicon
+    lists = [constructicon.top(top), *(constructicon.top(1_000, kind) for kind in KINDS)]
+    catenae = Catenae.union(lists).ranked()
+    every = _rows(catenae, input)
+    highest = [row for kind in _KIND_NAMES.values() for row in _first(every, kind)]
+    return [
+        Table("highest-mi", "Catenae of highest MI", highest, f"The top of each kind. {_LEGEND}"),
+        Table(
+            "lowest-mi",
+            "Catenae of lowest MI",
+            _rows(constructicon.bottom(_SHOWN), input),
+            "These occur, but far less often than their elements' frequencies would suggest.",
+        ),
+        Table(
+            "constructicon",
+            "The constructicon",
+            every,
+            f"The input's top {top:,} catenae, and the top 1,000 of each kind, each with its "
+            f"shortest example. {_LEGEND}",
+            rows_on_page=13_000,
+        ),
+    ]
+
+
+def misproduced(series: harness.Series, top: int) -> list[Table]:
+    """The catenae whose rate in the best babble differs most surely from that in the input."""
+    samples = {
+        "input": series.input,
+        "babble": series.best,
+        "held-out": series.controls["held-out"],
+    }
+    lists = [each.constructicon.top(top) for each in (series.input, series.best)]
+    lists += [each.constructicon.top(1_000, "lexical") for each in (series.input, series.best)]
+    catenae = Catenae.union(lists)
+    counts = {name: each.constructicon.look_up(catenae).frequency for name, each in samples.items()}
+    words = {name: sum(map(harness.count_words, s.sentences)) for name, s in samples.items()}
+    pooled = (counts["input"] + counts["babble"]) / (words["input"] + words["babble"])
+    log_likelihood = 2 * sum(
+        xlogy(counts[name], counts[name] / (pooled * words[name])) for name in ("input", "babble")
+    )
+    signed = np.sign(counts["babble"] - pooled * words["babble"]) * log_likelihood
+
+    def table(direction: str, sign: int, source: str) -> Table:
+        order = np.argsort(-sign * signed, kind="stable")
+        chosen = np.concatenate(
+            [order[(catenae.is_kind(k) & (sign * signed > 0))[order]][: _SHOWN // 3] for k in KINDS]
+        )
+        rows = [
+            {
+                "catena": row["catena"],
+                **{name: float(1e4 * counts[name][i] / words[name]) for name in samples},
+                "G²": float(abs(signed[i])),
+                "example": row["example"],
+            }
+            for i, row in zip(chosen, _rows(catenae[chosen], samples[source]), strict=True)
+        ]
+        caption = (
+            f"Stage {series.best.name}, the best, against the input: frequencies per 10,000 words, "
+            "for the lexical, partly filled and abstract catenae of highest log-likelihood ratio. "
+            f"Held-out shows how much real text varies. Examples are from the {source}."
+        )
+        return Table(f"{direction}produced", f"Most {direction}-produced catenae", rows, caption)
+
+    return [table("over", 1, "babble"), table("under", -1, "input")]
+
+
+def _first(rows: list[dict[str, Any]], kind: str) -> list[dict[str, Any]]:
+    return [row for row in rows if row["kind"] == kind][: _SHOWN // 3]
+
+
+def _rows(catenae: Catenae, sample: Sample) -> list[dict[str, Any]]:
+    kinds = np.select([catenae.is_kind(kind) for kind in KINDS], list(_KIND_NAMES.values()), "")
+    examples = sample.constructicon.examples(catenae)
+    return [
+        {
+            "catena": row["catena"],
+            "kind": str(kind),
+            "frequency": row["frequency"],
+            "MI": row["mi"],
+            "example": sample.sentences[example] if example >= 0 else "",
+        }
+        for row, kind, example in zip(catenae.table().to_pylist(), kinds, examples, strict=True)
+    ]

@@ -1,0 +1,50 @@
+"""One model's stages, compared with each other, with the controls and with the input."""
+
+from itertools import combinations
+
+import harness
+from harness import Findings, Series, Table, Undefined
+
+from .agreement import correlations, jaccard, mean
+from .heatmap import heat_map
+from .listings import misproduced
+
+
+def compare_stages(series: Series, top: int) -> Findings:
+    stages = {f"stage {stage.name}": stage for stage in series.stages if not stage.undefined}
+    samples: dict[str, harness.Sample] = {**stages, "input": series.input, **series.controls}
+    labels, lists = list(samples), [each.constructicon.top(top) for each in samples.values()]
+    towards = [correlations(lists, each.constructicon) for each in samples.values()]
+    rho = {
+        (a, b): mean(towards[a][b], towards[b][a]) for a, b in combinations(range(len(labels)), 2)
+    }
+    rows = [
+        {"a": labels[a], "b": labels[b], "ρ": value, "Jaccard": jaccard(lists[a], lists[b])}
+        for (a, b), value in rho.items()
+    ]
+    within = [value for (_, b), value in rho.items() if b <= len(stages)]
+    caption = "ρ between every two samples, as the mean of both directions."
+    tables = [] if series.best.undefined else misproduced(series, top)
+    return Findings(
+        {"rho_within": mean(*within) if within else Undefined("no stage has any babble")},
+        [*tables, Table("sample-pairs", "Every sample against every other", rows, caption)],
+        [heat_map("heat-map", "Correlations among the samples", caption, labels, rho)],
+        [_statement(series)],
+    )
+
+
+def _statement(series: Series) -> str:
+    best = series.best.numbers.get("rho")
+    ceiling, floor = (series.controls[name].numbers.get("rho") for name in ("held-out", "shuffled"))
+    if best is None or ceiling is None or floor is None:
+        return "ρ is undefined for the best stage or for a control. The table of stages says why."
+    nearer = "held-out text" if abs(best - ceiling) < abs(best - floor) else "shuffled words"
+    said = (
+        f"At the best stage ({series.best.name} of {len(series.stages)}), the babble's "
+        f"constructions correlate with the input's at ρ = {best:.2f}. Held-out text gives "
+        f"{ceiling:.2f} and shuffled words {floor:.2f}, so the babble is nearer to {nearer}."
+    )
+    first = series.stages[0].numbers.get("rho")
+    if first is not None and not series.stages[0].best:
+        said += f" The first stage had {first:.2f}."
+    return said + " Copying would score highly too, so ρ alone does not show generalisation."
