@@ -3,9 +3,13 @@
 import harness
 
 from .abstraction import Abstraction
+from .acceptability import Acceptability
 from .correlation import CatenaeCorrelation
+from .loss import Loss
+from .novelty import Novelty
+from .productivity import Productivity
 
 
 @harness.hookimpl
 def harness_metrics() -> list[type[harness.Metric]]:
-    return [Abstraction, CatenaeCorrelation]
+    return [Abstraction, CatenaeCorrelation, Novelty, Productivity, Acceptability, Loss]

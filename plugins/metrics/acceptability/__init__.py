@@ -1,0 +1,105 @@
+"""Whether a model prefers the grammatical sentence of a minimal pair."""
+
+import json
+from collections import defaultdict
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+from pydantic import PositiveInt
+
+import harness
+
+from .accuracy import accuracies
+from .conventions import Conventions
+from .pairs import Pair, read_pairs
+from .summary import summarise
+
+_PREPARED = "pairs.json"
+
+
+class Acceptability(harness.Metric):
+    """Accuracy on minimal pairs of sentences, by paradigm and stage."""
+
+    needs = ("scores", "corpus")
+    headline: ClassVar[dict[str, str]] = {"accuracy": "accuracy"}
+    citations = (
+        "Warstadt, A., Parrish, A., Liu, H., Mohananey, A., Peng, W., Wang, S.-F., & Bowman, "
+        "S. R. (2020). BLiMP: The Benchmark of Linguistic Minimal Pairs for English. Transactions "
+        "of the Association for Computational Linguistics, 8, 377–392.",
+    )
+
+    pairs: Path | None = None
+    """A file or folder in the format of BLiMP or Zorro. By default the corpus's own pairs."""
+    within_vocabulary: bool = False
+    """Keep only the pairs whose words are all in the input."""
+    per_paradigm: PositiveInt | None = None
+    """Keep only the first so many pairs of each paradigm, for a slow model."""
+    as_written: bool = False
+    """Leave capitals and punctuation as they are, not as the input would have them."""
+
+    def ready(self) -> Self:
+        if self.pairs:
+            read_pairs(self.pairs)
+        return self
+
+    def prepare(self, input: harness.Input, job: harness.Job) -> harness.Findings:
+        pairs = self._given(input.corpus)
+        conventions = Conventions(input.sentences, (each for pair in pairs for each in pair[1:]))
+        paradigms = defaultdict(list)
+        for paradigm, *sentences in pairs:
+            adapted = [conventions.adapt(harness.attach_punctuation(each)) for each in sentences]
+            pair = Pair(paradigm, *(sentences if self.as_written else adapted))
+            paradigms[paradigm].append((pair, all(map(conventions.in_vocabulary, adapted))))
+        kept: list[Pair] = []
+        described, all_known = {}, 0
+        for paradigm, items in paradigms.items():
+            known = [pair for pair, is_known in items if is_known]
+            own = (known if self.within_vocabulary else [p for p, _ in items])[: self.per_paradigm]
+            described[paradigm] = {"pairs": len(own), "in vocabulary": len(known) / len(items)}
+            kept += own
+            all_known += len(known)
+        (job.folder / _PREPARED).write_text(json.dumps({"pairs": kept, "paradigms": described}))
+        share = all_known / len(pairs) if pairs else _no_pairs()
+        return harness.Findings({"pairs": len(kept), "share_in_vocabulary": share})
+
+    def measure(self, sample: harness.Sample, input: harness.Input) -> harness.Numbers:
+        prepared = _prepared(input)
+        if not prepared["paradigms"]:
+            raise _no_pairs()
+        if not prepared["pairs"]:
+            raise harness.Undefined("no pair is within the input's vocabulary")
+        return accuracies(sample, [Pair(*pair) for pair in prepared["pairs"]])
+
+    def measure_stages(self, series: harness.Series) -> harness.Findings:
+        return summarise(series, _prepared(series.input)["paradigms"])
+
+    def methods(self) -> str:
+        source = (
+            f"the minimal pairs in {self.pairs.name}" if self.pairs else "the corpus's own pairs"
+        )
+        details = [
+            *["within the input's vocabulary"] * self.within_vocabulary,
+            *[f"at most {self.per_paradigm} a paradigm"] * bool(self.per_paradigm),
+            "as written" if self.as_written else "with the input's capitals and punctuation",
+        ]
+        return (
+            f"Acceptability was measured on {source} ({', '.join(details)}), as the share in which "
+            "the grammatical sentence was the more probable (Warstadt et al., 2020), with a tie "
+            "as one half, averaged over paradigms."
+        )
+
+    def _given(self, corpus: harness.Corpus | None) -> list[Pair]:
+        if self.pairs:
+            return read_pairs(self.pairs)
+        own = corpus.minimal_pairs() if corpus else None
+        return [Pair(*map(harness.clean, pair)) for pair in own or ()]
+
+
+def _prepared(input: harness.Input) -> Any:
+    return json.loads((input.kept / _PREPARED).read_text())
+
+
+def _no_pairs() -> harness.Undefined:
+    return harness.Undefined(
+        "n/a: the corpus has no minimal pairs; give some with acceptability:pairs=PATH"
+    )

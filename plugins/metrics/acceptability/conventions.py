@@ -1,0 +1,89 @@
+"""Writing test sentences as the input would, so that a model is tested on grammar alone."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+import harness
+
+_APOSTROPHES = "'’"
+
+
+class Conventions:
+    def __init__(self, input: Sequence[str], tests: Iterable[str]) -> None:
+        text = " ".join(input)
+        tokens = Counter(text.split())
+        self._forms = _forms(tokens)
+        self._later_forms = self._forms - _forms(Counter(each.partition(" ")[0] for each in input))
+        self._test_forms = _forms(Counter(" ".join(tests).split()))
+        self._vocabulary = {form.lower() for form in self._forms}
+
+        initials = [sentence[0] for sentence in input]
+        self._capitalises = sum(map(str.isupper, initials)) > sum(map(str.islower, initials))
+        self._has_no_capitals = text.islower()
+        endings = [_parts(sentence.rpartition(" ")[2]) for sentence in input]
+        marked = [word for _, word, closing in endings if closing]
+        self._ends_with_mark = 2 * len(marked) > len(endings)
+        self._is_tokenized = 2 * marked.count("") > len(marked)
+        # For each closing mark, how much more often it follows a space than a word.
+        self._spacing: Counter[str] = Counter()
+        for token, count in tokens.items():
+            _, word, closing = _parts(token)
+            self._spacing[closing] += -count if word else count
+        apostrophe = max(_APOSTROPHES, key=text.count)
+        self._apostrophes = str.maketrans(dict.fromkeys(_APOSTROPHES, apostrophe))
+
+    def adapt(self, sentence: str) -> str:
+        words = [_parts(token) for token in sentence.translate(self._apostrophes).split()]
+        first = next((place for place, (_, word, _) in enumerate(words) if word), 0)
+        opening, word, closing = words[first]
+        words[first] = opening, self._as_first_word(word), closing
+        if not self._ends_with_mark:
+            words[-1] = *words[-1][:2], ""
+        adapted = harness.clean(" ".join(self._spaced(*parts) for parts in words))
+        return adapted.lower() if self._has_no_capitals else adapted
+
+    def in_vocabulary(self, sentence: str) -> bool:
+        words = (_parts(token)[1] for token in sentence.lower().split())
+        return self._vocabulary.issuperset(filter(None, words))
+
+    def _as_first_word(self, word: str) -> str:
+        capital, small = word[:1].upper() + word[1:], word[:1].lower() + word[1:]
+        if self._capitalises:
+            return capital
+        # A name keeps its capital. Only the inside of a sentence shows which words are names.
+        for forms in (self._later_forms, self._forms):
+            if forms[word] or forms[small]:
+                return word if forms[word] > forms[small] else small
+        return small if self._test_forms[small] else word
+
+    def _spaced(self, opening: str, word: str, closing: str) -> str:
+        if self._is_tokenized:
+            return f"{opening} {self._split_at_clitic(word)} {closing}"
+        return opening + word + " " * (self._spacing[closing] > 0) + closing
+
+    def _split_at_clitic(self, word: str) -> str:
+        """`did n't`, if the input has the token `n't` and not `didn't`."""
+        if word.lower() not in self._vocabulary:
+            for cut in range(1, len(word) - 1):
+                host, clitic = word[:cut], word[cut:]
+                if any(mark in clitic[:2] for mark in _APOSTROPHES) and self._forms[clitic]:
+                    return f"{host} {clitic}"
+        return word
+
+
+def _forms(tokens: Counter[str]) -> Counter[str]:
+    """How often each word occurs, with its punctuation and without."""
+    forms = Counter(tokens)
+    for token, count in tokens.items():
+        if (word := _parts(token)[1]) != token:
+            forms[word] += count
+    return forms
+
+
+@cache
+def _parts(token: str) -> tuple[str, str, str]:
+    """The opening punctuation, the word and the closing punctuation."""
+    word = token.strip("".join(mark for mark in token if unicodedata.category(mark)[0] == "P"))
+    return token.partition(word) if word else ("", "", token)
