@@ -54,3 +54,13 @@ from .text import open_text as open_text
 from .text import read_sentences as read_sentences
 from .text import write_sentences as write_sentences
 from .treebank import Treebank as Treebank
+from .files import short as short
+from .tuning.search import tune as tune
+from .registry import load_registry as load_registry
+from .report.cells import Sheet as Sheet
+from .report.formats import as_csv as as_csv
+from .report.formats import latex_text as latex_text
+from .report.terminal import plain_console as plain_console
+from .report.terminal import show_sheet as show_sheet
+from .engine.progress import Display as Display
+from .files import replacing as replacing

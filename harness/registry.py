@@ -64,7 +64,7 @@ class Registry:
                     self.broken[source] = f"there is no hook {caller.name}"
 
     def classes(self, kind: str) -> list[type[Any]]:
-        return [cls for (k, _), found in sorted(self._found.items()) if k == kind for cls in found]
+        return [cls for (k, _), found in self._found.items() if k == kind for cls in found]
 
     def source(self, cls: type[Component]) -> str:
         return self._found[cls.kind, cls.plugin_name][cls]

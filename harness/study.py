@@ -78,6 +78,10 @@ class Study(Rules):
     """Threads for each training; by default the cores, up to 4. Numbers repeat for one count."""
     device: str = Field(default="auto", pattern=r"^(auto|cpu|mps|cuda(:\d+)?)$")
     """Where neural models run: auto, cpu, cuda, cuda:N or mps."""
+    scheduler: str | None = None
+    """The address of a Dask scheduler to run on. The cache must be on a shared file system."""
+    slurm: dict[str, Any] | None = None
+    """Settings for a cluster of Slurm jobs, in a study file."""
 
     @classmethod
     def create(cls, source: "Study | Path | str | None" = None, **settings: Any) -> Self:
@@ -102,8 +106,8 @@ class Study(Rules):
         return self.threads or min(int(cpu_count()), 4)
 
     def settings(self) -> dict[str, Any]:
-        """Everything but the plugins, as JSON data."""
-        written = self.model_dump(mode="json", exclude={*PLURALS, "plugin"})
+        """Everything but the plugins and the cluster, as JSON data."""
+        written = self.model_dump(mode="json", exclude={*PLURALS, "plugin", "scheduler", "slurm"})
         return {**written, "threads": self.training_threads}
 
 

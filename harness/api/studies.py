@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ..engine.cluster import DaskPool
 from ..engine.graph import Graph
 from ..files import short
 from ..matrix import Matrix
@@ -40,7 +41,7 @@ def run(
     A cell that fails does not stop the others; see `Run.failures`.
     """
     matrix = Matrix.create(Study.create(study, **settings))
-    with Graph.open(jobs, matrix.study.plugin, quiet) as graph:
+    with Graph.open(jobs, matrix.study.plugin, quiet, _cluster(matrix.study)) as graph:
         plan = _checked(matrix, graph)
         with RunFolder.locked(Path(out or default_folder(matrix))) as folder:
             plan.run()
@@ -67,6 +68,11 @@ def dry_run(
         if not learner.stages:
             statuses[f"babble, parse, count and measure each stage of {learner.title}"] = "later"
     return [PlannedStep(label, status) for label, status in statuses.items()]
+
+
+def _cluster(study: Study) -> DaskPool | None:
+    wanted = study.scheduler or study.slurm is not None
+    return DaskPool(study.scheduler, study.slurm) if wanted else None
 
 
 def _checked(matrix: Matrix, graph: Graph) -> Plan:

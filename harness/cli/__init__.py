@@ -10,7 +10,7 @@ from ..errors import HarnessError
 
 # Each command's module, which is imported only if the command is used.
 _COMMANDS = {
-    **dict.fromkeys(("run", "report", "babble"), "studies"),
+    **dict.fromkeys(("run", "report", "babble", "tune"), "studies"),
     **dict.fromkeys(("corpus", "parse", "catenae", "compare", "train-parser"), "texts"),
     **dict.fromkeys(("plugins", "cache"), "housekeeping"),
 }

@@ -16,6 +16,7 @@ PATH = click.Path(path_type=Path)
 _REPEATED = ("corpus", "model", "parser", "metric", "seed", "plugin")
 _METAVARS = {
     **{"corpus": "FILE|NAME", "plugin": "FILE.py", "preset": "paper", "device": "DEVICE"},
+    "scheduler": "ADDRESS",
     **dict.fromkeys(("model", "parser", "metric"), "NAME[:K=V,…]"),
     **{"frequency": "sentences|instances", "overlong": "discard|cut", "dropped": "A,B,…"},
 }
@@ -29,7 +30,7 @@ def study_flags(*names: str) -> Callable[[F], F]:
     """Add a flag for each of these settings, or for all."""
 
     def decorate(command: F) -> F:
-        in_order = [*(name for name in Study.model_fields if name not in RULES), *RULES]
+        in_order = [*(name for name in Study.model_fields if name not in (*RULES, "slurm")), *RULES]
         for name in reversed(names or in_order):
             field, flag = Study.model_fields[name], f"--{name.replace('_', '-')}"
             help, default = field.description or "", field.default

@@ -29,7 +29,7 @@ def plugins(name: str | None, plugin: tuple[str, ...]) -> None:
     if name is None:
         for kind, plural in PLURALS.items():
             click.secho(plural.capitalize(), bold=True)
-            for cls in registry.classes(kind):
+            for cls in sorted(registry.classes(kind), key=lambda cls: cls.plugin_name):
                 _describe(cls.plugin_name, cls.summary())
         click.echo("`harness plugins NAME` shows a plugin's options.")
     elif name not in names:

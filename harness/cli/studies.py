@@ -68,3 +68,48 @@ def report(folder: Path, formats: tuple[str, ...], out: Path | None) -> None:
 def babble(folder: Path, **flags: Any) -> None:
     """Print more text from a stored snapshot."""
     click.echo("\n".join(harness.babble(folder, **given(flags))))
+
+
+@click.command()
+@click.argument("study", type=PATH, required=False)
+@click.option(
+    "--output",
+    "-o",
+    type=PATH,
+    default="tuned.toml",
+    show_default=True,
+    help="The study file to write.",
+)
+@click.option("--trials", type=click.IntRange(1), help="The budget in trials.  [default: 20]")
+@click.option("--minutes", type=click.FloatRange(0), help="The budget in minutes of training.")
+@click.option(
+    "--search",
+    multiple=True,
+    metavar="OPTION[=LOW..HIGH]",
+    help="What to tune. May repeat.  [default: what the model declares]",
+)
+@study_flags(
+    "corpus",
+    "model",
+    "parser",
+    "words",
+    "seed",
+    "split_seed",
+    "preset",
+    "threads",
+    "device",
+    "plugin",
+)
+def tune(study: Path | None, **flags: Any) -> None:
+    """Search a model's options for the lowest validation loss.
+
+    The first trial is the model as given. The same command goes on after an interruption, and a
+    larger budget adds trials. The best options go to a study file for `harness run`.
+    """
+    tuned = harness.tune(study, **given(flags))
+    start = "failed" if tuned.starting_loss is None else f"{tuned.starting_loss:.4f}"
+    click.echo(
+        f"Validation loss after {tuned.trials} trials: {tuned.loss:.4f} (at the start: {start})"
+    )
+    click.echo("".join(f"  {name} = {value}\n" for name, value in tuned.options.items()), nl=False)
+    click.echo(f"Run it with: harness run {tuned.study_file}")

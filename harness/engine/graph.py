@@ -16,7 +16,7 @@ from .pool import LocalPool, Pool
 from .progress import Display
 from .steps import Artifact, Part, Step, substitute
 from .store import Store
-from .worker import PROGRESS, Failure, Task
+from .worker import PROGRESS, Failure, Task, outcome_of
 
 Outcome = Artifact | Failure
 
@@ -42,11 +42,15 @@ class Graph:
     @classmethod
     @contextmanager
     def open(
-        cls, jobs: int | None = None, files: Iterable[Path] = (), quiet: bool = False
+        cls,
+        jobs: int | None = None,
+        files: Iterable[Path] = (),
+        quiet: bool = False,
+        pool: Pool | None = None,
     ) -> Iterator["Graph"]:
         store = Store.default()
-        pool = LocalPool(jobs or cpu_count())
-        with store.in_use(), closing(pool), closing(Display(quiet)) as display:
+        pool = pool or LocalPool(jobs or cpu_count())
+        with closing(pool), store.in_use(), closing(Display(quiet)) as display:
             yield cls(store, pool, display, files)
 
     def add(self, step: Step) -> Step:
@@ -139,31 +143,30 @@ class Graph:
         def resolve(value: Any) -> Any:
             return self.result(value) if isinstance(value, Step | Part) else value
 
+        cores = self.pool.cores
         for step in sorted(ready, key=lambda step: (not step.trains, -step.threads)):
             running, key = self._running.values(), self._keys[step]
-            fits = sum(each.threads for each in running) + step.threads <= self.pool.cores
+            fits = sum(each.threads for each in running) + step.threads <= cores
             if (fits or not running) and key not in map(self._keys.get, running):
                 call = cloudpickle.dumps((step.work, substitute(step.arguments, resolve)))
-                how = (step.seed, step.threads, step.device or "auto")
+                how = (
+                    step.seed,
+                    step.threads,
+                    step.device or "auto",
+                    step.device not in (None, "cpu"),
+                )
                 task = Task(self.store, key, call, self._plugin_files, *how)
                 self._running[self.pool.submit(task)] = step
                 self.computed.add(step)
 
     def _collect(self) -> None:
-        done: set[Future[Any]] = set()
-        while not done:
+        """Wait for a step to end, but not for long: a cluster may have gained workers."""
+        for _ in range(20):
             self._show_progress()
-            done = wait(self._running, timeout=0.25, return_when=FIRST_COMPLETED).done
-        for future in done:
-            step = self._running.pop(future)
-            if error := future.exception():
-                outcome = Failure(
-                    f"The worker died ({type(error).__name__}): native code "
-                    "crashed or memory ran out. Run the command again to go on from there."
-                )
-            else:
-                outcome = future.result()
-            self._by_key[self._keys[step]] = outcome
+            if done := wait(self._running, timeout=0.25, return_when=FIRST_COMPLETED).done:
+                for future in done:
+                    self._by_key[self._keys[self._running.pop(future)]] = outcome_of(future)
+                return
 
     def _show_progress(self) -> None:
         """Steps with one label, such as the shares of one parse, have one bar."""

@@ -18,7 +18,8 @@ _ENVIRONMENT = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
 
 
 class Pool(Protocol):
-    cores: int
+    @property
+    def cores(self) -> int: ...
 
     def submit(self, task: Task) -> Future[Any]: ...
 
@@ -28,14 +29,18 @@ class Pool(Protocol):
 class LocalPool:
     """Each worker has an executor of its own, so that a crash takes down one step and no other."""
 
-    def __init__(self, cores: int) -> None:
-        self.cores = cores
+    def __init__(self, cores: int, idle_seconds: float | None = None) -> None:
+        self.cores, self._idle_seconds = cores, idle_seconds
         self._last: dict[Any, Future[Any]] = {}
 
     def submit(self, task: Task) -> Future[Any]:
         idle = (e for e, future in self._last.items() if future.done() and not future.exception())
         executor = next(idle, None) or ProcessPoolExecutor(
-            1, initializer=_follow_parent, initargs=(os.getpid(),), env=_ENVIRONMENT
+            1,
+            timeout=self._idle_seconds,
+            initializer=_follow_parent,
+            initargs=(os.getpid(),),
+            env=_ENVIRONMENT,
         )
         future: Future[Any] = executor.submit(perform, task)
         self._last[executor] = future

@@ -23,7 +23,7 @@ _RECORD = "step.json"
 
 
 def download_folder(name: str) -> Path:
-    """A folder in the cache for a plugin's download. `harness cache` lists and removes it."""
+    """A folder in the cache for what a plugin fetches or generates once."""
     return Store.default().root / "downloads" / digest(name)
 
 

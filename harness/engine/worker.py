@@ -8,6 +8,7 @@ import sys
 import time
 import traceback
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -41,6 +42,7 @@ class Task:
     seed: int
     threads: int
     device: str
+    wants_gpu: bool
 
 
 def perform(task: Task) -> Artifact | Failure:
@@ -56,6 +58,18 @@ def perform(task: Task) -> Artifact | Failure:
             return Failure(f"{task.store.root}: the disk is full. Make room, and run this again.")
         cause = " ".join(f"{type(error).__name__}: {error}".split())
         return Failure(f"{cause} (the traceback is in {workspace / LOG})")
+
+
+def outcome_of(future: Future[Artifact | Failure]) -> Artifact | Failure:
+    """A finished future's outcome. `perform` raises nothing, so an error is a worker's death."""
+    if future.cancelled():
+        return Failure("The cluster dropped the step. Run the command again to go on from there.")
+    if error := future.exception():
+        return Failure(
+            f"The worker died ({type(error).__name__}): native code crashed, memory ran out or "
+            "it was killed. Run the command again to go on from there."
+        )
+    return future.result()
 
 
 def _compute(task: Task, workspace: Path) -> Artifact:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ..treebank import Treebank
 
 Need = Literal["text", "treebank", "constructicon", "scores", "second babble", "corpus"]
+OF_TEXT = {"text", "treebank", "constructicon"}
 Numbers = Mapping[str, float | Undefined]
 
 

@@ -30,6 +30,9 @@ Tree = Sequence[Word] | str | None
 class Parser(Component):
     kind: ClassVar[str] = "parser"
 
+    uses_device: ClassVar[bool] = False
+    """Whether it runs on `job.device`, which then belongs in its cache key."""
+
     @abstractmethod
     def parse(self, sentences: Sequence[str], job: Job) -> Iterable[Tree]:
         """One tree for each sentence, in order. A tree must not depend on the other sentences."""

@@ -4,14 +4,14 @@ import math
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..catenae.rules import Rules
 from ..choices import Chosen
 from ..engine.graph import Graph
 from ..engine.steps import Part, Step
 from ..interfaces.corpus import Corpus
-from ..interfaces.metric import Metric
+from ..interfaces.metric import OF_TEXT, Metric
 from ..interfaces.parser import Parser
 from ..matrix import trained_on
+from ..study import Study
 from . import parsing
 from .texts import name_of
 
@@ -35,16 +35,19 @@ class Text:
 
 
 class Annotator:
-    def __init__(self, graph: Graph, parser: Chosen[Parser] | None, corpus: Corpus, rules: Rules):
+    def __init__(self, graph: Graph, parser: Chosen[Parser] | None, corpus: Corpus, study: Study):
         """`parser` may be None if every text brings its treebank."""
-        self.graph, self.parser, self.corpus, self.rules = graph, parser, corpus, rules
+        self.graph, self.parser, self.corpus, self.rules = graph, parser, corpus, study.rules
+        self.device = study.device if parser and parser.plugin.uses_device else None
 
     def checks(self, text: Step | Part) -> list[Step]:
         """Steps that fail at once if the parser is unusable, or plainly not for this text."""
         if not self.parser or trained_on(self.corpus, self.parser.plugin):
             return []
         parser = self.parser.plugin
-        steps = [Step("check the parser", parsing.check_parser, {"parser": parser})]
+        steps = [
+            Step("check the parser", parsing.check_parser, {"parser": parser}, device=self.device)
+        ]
         if self.parser.assumed_language:
             names = {"corpus": name_of(self.corpus), "parser": parser.plugin_name}
             arguments = {"text": text, "language": self.parser.assumed_language, **names}
@@ -57,8 +60,14 @@ class Annotator:
         if trained_on(self.corpus, parser):
             label = f"train {parser.plugin_name} on {self.corpus.plugin_name}"
             arguments = {"parser": parser, "corpus": self.corpus}
-            trained = self.graph.add(Step(label, parsing.train_parser, arguments))
+            trained = self.graph.add(
+                Step(label, parsing.train_parser, arguments, device=self.device)
+            )
         return {"parser": parser, "trained": trained}
+
+    def tokenized(self, split: Step, label: str) -> Step:
+        arguments = {**self.parser_arguments(), "split": split}
+        return self.graph.add(Step(label, parsing.tokenize, arguments, device=self.device))
 
     def treebank(self, text: Text) -> Step:
         if not text.treebank:
@@ -69,7 +78,8 @@ class Annotator:
             label = f"parse {text.title}"
             for share in range(shares):
                 arguments = {**common, "share": share, "shares": shares}
-                sources.append(self.graph.add(Step(label, parsing.parse, arguments)))
+                step = Step(label, parsing.parse, arguments, device=self.device)
+                sources.append(self.graph.add(step))
             arguments = {"text": text.source, "sources": sources}
             text.treebank = self.graph.add(Step(label, parsing.gather_trees, arguments))
         return text.treebank
@@ -84,7 +94,7 @@ class Annotator:
     def folders(self, text: Text, metric: Metric) -> dict[str, Step | Part]:
         """What the metric needs of a text."""
         folders: dict[str, Step | Part] = {}
-        if {"text", "treebank", "constructicon"} & set(metric.needs):
+        if OF_TEXT & set(metric.needs):
             folders["text"] = text.source
         if "treebank" in metric.needs:
             folders["treebank"] = self.treebank(text)

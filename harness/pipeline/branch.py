@@ -13,7 +13,7 @@ from ..interfaces.model import Model
 from ..interfaces.parser import Parser
 from ..matrix import CONTROLS
 from ..study import Study
-from . import learning, parsing, texts
+from . import learning, texts
 from .annotator import Annotator, Text
 
 
@@ -51,7 +51,7 @@ class Branch:
     def __init__(self, graph: Graph, study: Study, corpus: Chosen[Corpus], parser: Chosen[Parser]):
         """The corpus must have been split by now."""
         self.graph, self.study, self.corpus, self.parser = graph, study, corpus, parser
-        self.annotator = Annotator(graph, parser, corpus.plugin, study.rules)
+        self.annotator = Annotator(graph, parser, corpus.plugin, study)
         self.split = plan_split(graph, corpus, study)
         written = self.written = graph.result(self.split)
         input_words = texts.sample_size("training", written)
@@ -66,10 +66,9 @@ class Branch:
 
     def plan_references(self) -> None:
         """Plan the input and the controls."""
-        graph, input_words = self.graph, texts.sample_size("training", self.written)
+        input_words = texts.sample_size("training", self.written)
         if self.study.tokenize:
-            arguments = {**self.annotator.parser_arguments(), "split": self.split}
-            self.split = graph.add(Step(self._title("tokenize"), parsing.tokenize, arguments))
+            self.split = self.annotator.tokenized(self.split, self._title("tokenize"))
         self.input = Planned(
             "input", Text(self._title("input"), self.split / "training", input_words)
         )

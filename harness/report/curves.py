@@ -1,4 +1,4 @@
-"""Learning curves, with the controls as bands."""
+"""Learning curves with the controls as bands, and one measure against another."""
 
 import math
 from functools import partial
@@ -9,94 +9,144 @@ from ..findings import Figure, Findings
 from ..interfaces.job import Job
 from ..matrix import CONTROLS
 from ..pipeline.measuring import SHOWN
-from .panels import Line, Measure, Panel
+from .panels import Line, Panel
+
+Data = dict[str, Any]
 
 _CONTROL_STYLES = {
-    "held-out": ("#2a9d5c", "-"),
-    "parrot": ("#777777", "--"),
-    "shuffled": ("#b3453b", ":"),
+    "held-out": ("#2a9d5c", "-", "*"),
+    "parrot": ("#666666", "--", "P"),
+    "shuffled": ("#b3453b", ":", "X"),
 }
 _CAPTION = (
-    "The lines are the controls. The grey band runs from shuffled, which has the words without "
-    "the grammar, to held-out, which is more real text; the green band from there to the parrot, "
-    "which copies. A ring marks the best stage. Bars are 95% intervals over seeds."
+    "Horizontal lines are the controls. The grey band runs from shuffled, which has the words "
+    "without the grammar, to held-out, which is more real text; the green band from there to the "
+    "parrot, which copies. A ring marks the best stage. Bars are 95% intervals over seeds."
 )
 
 
-def curve_data(panel: Panel) -> dict[str, Any]:
-    """A panel as the plain data that its figure shows, which is also the figure's cache key."""
-    lines = [line for stages in panel.stages.values() for line in stages if line.stage]
-    by_words = all(line.words_seen for line in lines)
+def curve_data(panel: Panel) -> Data:
+    """A panel as the plain data that its figures show, which is also their cache key."""
 
-    def point(number: int, line: Line, measure: Measure) -> list[Any] | None:
-        value = line[measure]
-        if value is None or value.mean is None:
-            return None
-        return [
-            line.words_seen if by_words else number,
-            value.mean,
-            value.margin or 0,
-            line.is_best,
-        ]
+    def point(line: Line) -> Data:
+        estimates = {heading: line[measure] for measure, heading in panel.headings.items()}
+        values = {
+            h: [e.mean, e.margin or 0] for h, e in estimates.items() if e and e.mean is not None
+        }
+        name = line.label or line.stage
+        return {"words": line.words_seen, "name": name, "best": line.is_best, "values": values}
 
-    plots = []
-    for measure, heading in panel.headings.items():
-        curves = [
-            [
-                panel.names("model", model),
-                [*filter(None, (point(n, s, measure) for n, s in enumerate(stages, 1)))],
-            ]
-            for model, stages in panel.stages.items()
-        ]
-        controls = {name: point(0, panel.references[name], measure) for name in CONTROLS}
-        if any(points for _, points in curves):
-            levels = {name: found[1] for name, found in controls.items() if found}
-            plots.append({"heading": heading, "curves": curves, "controls": levels})
+    models: list[list[Any]] = [
+        [panel.names("model", model), [point(line) for line in lines if line.stage]]
+        for model, lines in panel.stages.items()
+    ]
+    shown = {heading for _, points in models for each in points for heading in each["values"]}
+    headings = [heading for heading in panel.headings.values() if heading in shown]
     return {
-        "name": panel.file_name("curves"),
         "title": panel.title,
-        "by_words": by_words,
-        "plots": plots,
+        "headings": headings,
+        "models": models,
+        "controls": {name: point(panel.references[name]) for name in CONTROLS},
+        "contrasts": {h: caption for h, caption in panel.contrasts.items() if h in headings[1:]},
     }
 
 
 @action(1, "matplotlib")
-def draw_curves(job: Job, data: dict[str, Any]) -> None:
-    rows = math.ceil(len(data["plots"]) / 2)
-    title, size = f"Learning curves: {data['title']}", (6.3, 0.6 + 2.3 * rows)
-    figure = Figure("curves", title, partial(_draw, data=data, rows=rows), _CAPTION, size)
-    job.facts.update(Findings(figures=[figure]).save(job.folder / SHOWN))
-
-
-def _draw(figure: Any, data: dict[str, Any], rows: int) -> None:
-    from matplotlib.ticker import EngFormatter, MaxNLocator, NullFormatter
-
-    legend = {}
-    for number, plot in enumerate(data["plots"], 1):
-        axes, levels = (
-            figure.add_subplot(rows, min(2, len(data["plots"])), number),
-            plot["controls"],
+def draw_curves(job: Job, data: Data) -> None:
+    rows, lead = math.ceil(len(data["headings"]) / 2), data["headings"][0]
+    title, size = f"Learning curves: {data['title']}", (6.3, 0.6 + 2.2 * rows)
+    figures = [Figure("curves", title, partial(_draw_curves, data=data, rows=rows), _CAPTION, size)]
+    for heading, caption in data["contrasts"].items():
+        draw = partial(_draw_contrast, data=data, headings=(heading, lead))
+        caption += " Each line joins a model's stages, and a ring marks its best."
+        figures.append(
+            Figure("contrast", f"{lead} against {heading}: {data['title']}", draw, caption)
         )
-        for index, (name, points) in enumerate(plot["curves"]):
-            if points:
-                x, y, margin, best = zip(*points, strict=True)
-                style = {"color": f"C{index}", "marker": "os^Dv"[index % 5]}
-                bars = margin if any(margin) else None
-                legend[name] = axes.errorbar(x, y, bars, elinewidth=0.8, **style)
-                ringed = [[values[i] for i in range(len(x)) if best[i]] for values in (x, y)]
-                axes.scatter(*ringed, s=90, facecolors="none", edgecolors=style["color"])
-        for low, high in (("shuffled", "held-out"), ("held-out", "parrot")):
-            if low in levels and high in levels:
-                colour = "#2a9d5c" if low == "held-out" else "#999999"
-                axes.axhspan(levels[low], levels[high], color=colour, alpha=0.12, linewidth=0)
-        for name, level in levels.items():
-            colour, dashes = _CONTROL_STYLES[name]
-            legend[name] = axes.axhline(level, color=colour, linestyle=dashes, linewidth=1)
-        if data["by_words"]:
-            axes.set_xscale("log")
+        figures[-1].name += f"-{len(figures) - 1}" * (len(figures) > 2)
+    job.facts.update(Findings(figures=figures).save(job.folder / SHOWN))
+
+
+def _draw_curves(figure: Any, data: Data, rows: int) -> None:
+    from matplotlib.ticker import EngFormatter, NullFormatter
+
+    legend: Data = {}
+    for number, heading in enumerate(data["headings"], 1):
+        axes = figure.add_subplot(rows, min(2, len(data["headings"])), number, ylabel=heading)
+        curves = [
+            (index, name, points) for index, (name, points) in enumerate(data["models"]) if points
+        ]
+        # Children, say, have stages but no count of words seen, so they get an axis of their own.
+        untimed = [points for *_, points in curves if not all(p["words"] for p in points)]
+        by_stage = axes.twiny() if 0 < len(untimed) < len(curves) else axes
+        for index, name, points in curves:
+            places = range(len(points)) if points in untimed else [p["words"] for p in points]
+            shown = [(x, p) for x, p in zip(places, points, strict=True) if heading in p["values"]]
+            marks = [(x, *p["values"][heading], p["best"]) for x, p in shown]
+            legend |= _plot(by_stage if points in untimed else axes, index, name, marks)
+        if untimed:
+            longest = max(untimed, key=len)
+            named = all(len(each) == 1 or each == longest for each in untimed)
+            ticks = [p["name"][:12] if named else str(n) for n, p in enumerate(longest, 1)]
+            by_stage.set_xticks(range(len(ticks)), ticks, fontsize=6.5, rotation=30 * named)
+            by_stage.set_xlim(-0.4, len(ticks) - 0.6)
+            axes.set_xlabel("stage")
+        if len(untimed) < len(curves):
+            axes.set(xscale="log", xlabel="words seen")
             axes.xaxis.set(major_formatter=EngFormatter(sep=""), minor_formatter=NullFormatter())
-        else:
-            axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-        axes.set(xlabel="words seen" if data["by_words"] else "stage", ylabel=plot["heading"])
+        legend |= _draw_controls(axes, data["controls"], heading)
+    _add_legend(figure, legend)
+
+
+def _draw_controls(axes: Any, controls: Data, heading: str) -> Data:
+    levels = {
+        name: p["values"][heading][0] for name, p in controls.items() if heading in p["values"]
+    }
+    axes.use_sticky_edges = False
+    for low, high, colour in (
+        ("shuffled", "held-out", "#999999"),
+        ("held-out", "parrot", "#2a9d5c"),
+    ):
+        if low in levels and high in levels:
+            axes.axhspan(levels[low], levels[high], color=colour, alpha=0.12, linewidth=0)
+    return {
+        name: axes.axhline(
+            level, color=_CONTROL_STYLES[name][0], linestyle=_CONTROL_STYLES[name][1], linewidth=1
+        )
+        for name, level in levels.items()
+    }
+
+
+def _draw_contrast(figure: Any, data: Data, headings: tuple[str, str]) -> None:
+    def place(point: Data) -> list[float]:
+        return [point["values"][heading][0] for heading in headings if heading in point["values"]]
+
+    axes = figure.add_subplot(xlabel=headings[0], ylabel=headings[1])
+    legend: Data = {}
+    for index, (name, points) in enumerate(data["models"]):
+        marks = [(*place(p), 0, p["best"]) for p in points if len(place(p)) == 2]
+        legend |= _plot(axes, index, name, marks)
+    for name, point in data["controls"].items():
+        if len(place(point)) == 2:
+            colour, _, marker = _CONTROL_STYLES[name]
+            legend[name] = axes.scatter(*place(point), s=70, color=colour, marker=marker, zorder=3)
+    _add_legend(figure, legend)
+
+
+def _plot(axes: Any, index: int, name: str, marks: list[Any]) -> Data:
+    """One model's line, from marks of x, y, margin and whether it is the best stage."""
+    if not marks:
+        return {}
+    x, y, margins, _ = zip(*marks, strict=True)
+    colour, bars = f"C{index}", margins if any(margins) else None
+    line = axes.errorbar(x, y, bars, color=colour, marker="os^Dv"[index % 5], elinewidth=0.8)
+    for best in (mark for mark in marks if mark[3]):
+        axes.scatter(*best[:2], s=90, facecolors="none", edgecolors=colour)
+    return {name: line}
+
+
+def _add_legend(figure: Any, legend: Data) -> None:
     names = sorted(legend, key=CONTROLS.__contains__)
-    figure.legend([legend[name] for name in names], names, loc="outside upper center", ncols=4)
+    columns = max(1, min(6, 90 // (max(map(len, names), default=0) + 7)))
+    figure.legend(
+        [legend[name] for name in names], names, loc="outside upper center", ncols=columns
+    )

@@ -76,9 +76,11 @@ class Document:
             for entry in overviews:
                 section.items += self._items(entry) if entry.labels == panel.labels else []
             if not self._only_terminal:
-                section.items.append(self._babble(panel))
+                section.items += [self._babble(panel), *panel.stage_notes()]
             yield section
             yield from self._metric_sections(panel.entries)
+        for entry in (entry for entry in overviews if not entry.labels):
+            yield Section("The models compared", self._items(entry))
         yield from self._metric_sections([e for e in self.run.entries if "corpus" not in e.labels])
 
     def _metric_sections(self, entries: list[Stored]) -> Iterator[Section]:

@@ -23,6 +23,7 @@ class Line:
     model: str
     stage: str = ""
     words_seen: int | None = None
+    label: str = ""
     rows: dict[Measure, list[Row]] = field(default_factory=lambda: defaultdict(list))
 
     def __getitem__(self, measure: Measure) -> Estimate | None:
@@ -78,6 +79,19 @@ class Panel:
         self.headings = self._headings()
 
     @property
+    def contrasts(self) -> dict[str, str]:
+        """The first heading of each metric that asks for a plot against the leading measure."""
+        captions = {
+            e.labels["metric"]: e.record.get("contrast")
+            for e in self.entries
+            if "headline" in e.record
+        }
+        first = {metric: heading for (metric, _), heading in reversed(self.headings.items())}
+        return {
+            first[metric]: text for metric, text in captions.items() if text and metric in first
+        }
+
+    @property
     def descriptions(self) -> dict[Measure, str]:
         """The sample's length and share counted, and its share unparsed if any sample has one."""
         lines = [*self.references.values(), *(s for each in self.stages.values() for s in each)]
@@ -109,6 +123,26 @@ class Panel:
         )
         return self._sheet("leaderboard", "Leaderboard", lines, caption)
 
+    def stage_notes(self) -> list[Sheet]:
+        """What models say of their stages, such as the children in an age band."""
+        rows = [
+            {
+                "sample": f"{self.names('model', model)} {stage['stage']}",
+                "label": stage["label"],
+                "note": stage["note"],
+            }
+            for model in self.stages
+            for stage in self._described_stages(model)
+            if stage["note"]
+        ]
+        return [Sheet(self.file_name("stage-notes"), f"The stages: {self.title}", rows)] * bool(
+            rows
+        )
+
+    def _described_stages(self, model: str) -> list[dict[str, Any]]:
+        own = (e.record.get("stages") for e in self.entries if e.labels.get("model") == model)
+        return next(filter(None, own), [])
+
     def examples(self) -> list[tuple[str, list[str]]]:
         """The first sentences of the input and of each stage, from each model's first seed."""
         shown: dict[str, list[str]] = {}
@@ -131,8 +165,17 @@ class Panel:
             alike = occurrences[row["seed"], row["words_seen"]]
             alike += [row["stage"]] * (row["stage"] not in alike)
             by_stage[row["words_seen"] or 0, alike.index(row["stage"])].append(row)
+        labels = {stage["stage"]: stage["label"] for stage in self._described_stages(model)}
         self.stages[model] = [
-            _filled(Line(model, _stage_name(group), group[0]["words_seen"]), group)
+            _filled(
+                Line(
+                    model,
+                    _stage_name(group),
+                    group[0]["words_seen"],
+                    labels.get(group[0]["stage"], ""),
+                ),
+                group,
+            )
             for _, group in sorted(by_stage.items())
         ]
         staged = {row["seed"] for row in rows if "stage" in row}
@@ -164,6 +207,8 @@ class Panel:
             row: dict[str, Any] = {
                 "sample": f"{self.names('model', line.model)} {line.stage}{mark}".strip()
             }
+            if line.label:
+                row["sample"] = f"{row['sample'].removesuffix(mark)} ({line.label}){mark}"
             if any(each.words_seen for each in lines):
                 row["words seen"] = line.words_seen
             for measure, heading in (self.headings | self.descriptions).items():

@@ -11,23 +11,23 @@ from .document import OVERVIEW, Document
 from .formats import as_csv
 from .page import render_page
 from .panels import panels_of
+from .rankings import rank_models, ranking_data
 
 
 def publish_report(run: Run, folder: RunFolder, graph: Graph) -> None:
     folder.put_file("results.csv", as_csv(run.rows, COLUMNS))
-    steps = []
-    for panel in panels_of(run):
+    panels, steps = panels_of(run), []
+    for panel in panels:
         data = curve_data(panel)
-        step = (
-            graph.add(Step("draw the curves", draw_curves, {"data": data}))
-            if data["plots"]
-            else None
-        )
-        steps.append((panel.labels, step))
+        step = Step("draw the curves", draw_curves, {"data": data})
+        steps.append((panel.labels, graph.add(step) if data["headings"] else None))
+    records = ranking_data(panels)
+    step = Step("compare the models", rank_models, {"records": records})
+    steps.append(({}, graph.add(step) if records else None))
     graph.run()
-    for labels, step in steps:
-        entry = Entry(f"{OVERVIEW}/{'_'.join(map(slug, labels.values()))}", labels)
-        if step:
-            entry.add_findings(graph.result(step))
+    for labels, planned in steps:
+        entry = Entry(f"{OVERVIEW}/{'_'.join(map(slug, labels.values())) or 'models'}", labels)
+        if planned:
+            entry.add_findings(graph.result(planned))
         folder.put(entry)
     folder.put_file("report.html", render_page(Document(run)).encode())

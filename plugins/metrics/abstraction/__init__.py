@@ -58,8 +58,8 @@ class Abstraction(harness.Metric, default=True):
             f"less those expected under {self.min_expected:g} times in a babble. Co-occurrences "
             f"within sentences were weighted by PPMI and reduced to {self.dimensions} dimensions "
             f"by SVD. A minimal pair's shift was its cosine at the first {start}, minus that at "
-            "the last. Input cosines were compared between bins of shift by Kruskal–Wallis and Dunn's "
-            "test with Holm's correction, and the analysis was repeated on a null of two "
+            "the last. Input cosines were compared between bins of shift by Kruskal–Wallis and "
+            "Dunn's test with Holm's correction, and the analysis was repeated on a null of two "
             "independent babbles of the last stage."
         )
 

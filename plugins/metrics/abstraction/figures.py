@@ -21,7 +21,7 @@ def cosines_by_stage(cosines: dict[str, Array]) -> Figure:
 
     caption = (
         "Each box covers the minimal pairs that the sample holds, counted below it; whiskers span "
-        "90% of them. Cosines move with sample size, so compare stages with held-out, not the input."
+        "90% of them. Cosines move with sample size, so compare stages with held-out."
     )
     return Figure("cosines", "Minimal pairs' cosines by stage", draw, caption, (6.3, 2.8))
 

@@ -51,7 +51,8 @@ def catena_table(shifts: Shifts, side: str, between: str) -> Table:
 
 
 def bin_tests(shifts: Shifts, between: str) -> tuple[list[Table], dict[str, Any]]:
-    whole_rows, dunn_rows, numbers = [], [], {}
+    whole_rows, dunn_rows = [], []
+    numbers: dict[str, Any] = {}
     for side in SIDES:
         for name, shift in shifts.both.items():
             bins = shifts.bins(side, shift)

@@ -64,15 +64,15 @@ def prepare(
     numbers = {"targets": len(catenae), "pairs": len(targets.pairs)}
     if len(targets.pairs):
         numbers |= _in_space(options, input, targets, folder)
-    left_out = [
+    rare = [
         c
         for c, place in zip(
             listed, Catenae.from_spellings(listed).positions_in(catenae), strict=True
         )
         if place < 0
     ]
-    said = f"Left out of the spaces, as too rare for a babble of this size: {', '.join(left_out[:20])}."
-    return harness.Findings(numbers, statements=[said] * bool(left_out))
+    said = f"Too rare for a babble of this size, so not among the targets: {', '.join(rare[:20])}."
+    return harness.Findings(numbers, statements=[said] * bool(rare))
 
 
 def measure(

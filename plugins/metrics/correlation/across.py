@@ -92,8 +92,9 @@ def _across_corpora(study: list[Series], top: int, longest: int, found: Findings
             lists = first.top(longest), second.top(longest)
             by_length = {f"top {n:,}": jaccard(lists[0][:n], lists[1][:n]) for n in lengths}
             overlaps.append({**names, **by_length, "shorter list": min(map(len, lists))})
-        rows.append({**names, "words": min(sizes), **_agreement(first, second, top)})
-        rho[i, j] = rows[-1]["ρ"]
+        agreement = _agreement(first, second, top)
+        rows.append({**names, "words": min(sizes), **agreement})
+        rho[i, j] = agreement["ρ"]
 
     def average(same_corpus: bool) -> Number:
         own = [

@@ -1,0 +1,209 @@
+"""Bayesian optimisation with optuna, which goes on where it was stopped."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+import optuna
+import tomli_w
+from filelock import FileLock, Timeout
+from optuna.trial import FrozenTrial, TrialState
+
+from ..choices import Choice, Chosen
+from ..engine.graph import Graph
+from ..engine.steps import Artifact
+from ..errors import HarnessError
+from ..files import digest, replacing
+from ..interfaces.corpus import Corpus
+from ..interfaces.model import Model
+from ..matrix import Source, choose_all
+from ..pipeline.annotator import Annotator
+from ..pipeline.branch import plan_split
+from ..registry import Registry, load_registry
+from ..study import STUDY_FORMAT, Study
+from .space import Range, search_space
+from .trials import lowest_loss
+
+_DEFAULT_TRIALS = 20
+_RANDOM_TRIALS = 5
+_UNPRUNED_SNAPSHOTS = 4  # early losses favour whatever starts fastest
+
+log = logging.getLogger("harness")
+
+
+@dataclass(frozen=True)
+class Tuned:
+    options: dict[str, Any]
+    loss: float
+    starting_loss: float | None
+    trials: int
+    study_file: Path
+
+
+def tune(
+    study: Study | Path | str | None = None,
+    *,
+    output: Path | str = "tuned.toml",
+    trials: int | None = None,
+    minutes: float | None = None,
+    search: Sequence[str] = (),
+    **settings: Any,
+) -> Tuned:
+    """Tune one model on one corpus, and write the best options to the study file `output`.
+
+    The budgets count earlier calls too, whose trials are kept beside `output`. A trial that is
+    under way when the minutes run out is finished.
+    """
+    study, output = Study.create(study, **settings), Path(output)
+    registry = load_registry(study.plugin)
+    corpus, model = (_only(kind, study, registry) for kind in ("corpus", "model"))
+    space = search_space(model.plugin, search)
+    trials = trials or (_DEFAULT_TRIALS if minutes is None else None)
+    record = output.with_suffix(".trials.sqlite")
+    lock = FileLock(record.with_name(f".{record.name}.lock"), blocking=False)
+    try:
+        with lock, Graph.open(files=study.plugin) as graph:
+            tuner = _Tuner(
+                graph, study, _split(graph, corpus, study, registry), model, space, record
+            )
+            if output.exists() and digest(output.read_bytes().hex()) not in tuner.written:
+                raise HarnessError(f"{output} is not from this search, or was edited. Change -o.")
+            while len(done := tuner.finished()) < (trials or len(done) + 1):
+                spent = sum((trial.duration or timedelta() for trial in done), timedelta())
+                if done and minutes is not None and spent >= timedelta(minutes=minutes):
+                    break
+                tuner.try_next()
+                tuner.write(output, corpus)
+            tuner.write(output, corpus)
+            return tuner.result(output)
+    except Timeout:
+        raise HarnessError(f"{output}: another search is writing it. Wait, or change -o.") from None
+
+
+class _Tuner:
+    def __init__(
+        self,
+        graph: Graph,
+        study: Study,
+        split: Artifact,
+        model: Chosen[Model],
+        space: dict[str, Range],
+        record: Path,
+    ) -> None:
+        self.graph, self.study, self.split, self.model, self.space = (
+            graph,
+            study,
+            split,
+            model,
+            space,
+        )
+        about = [split.digest, graph.fingerprints.of(model.plugin), repr(space), study.seed[0]]
+        optuna.logging.set_verbosity(optuna.logging.ERROR)
+        self.search = optuna.create_study(
+            study_name=digest([*about, study.device]),
+            storage=f"sqlite:///{record}",
+            pruner=optuna.pruners.MedianPruner(2, n_warmup_steps=_UNPRUNED_SNAPSHOTS),
+            load_if_exists=True,
+        )
+        for interrupted in self.search.get_trials(states=[TrialState.RUNNING]):
+            self.search.tell(interrupted.number, state=TrialState.FAIL)
+
+    @property
+    def written(self) -> list[str]:
+        """Digests of the study files that this search has written, and so may replace."""
+        return list(self.search.user_attrs.get("written", ()))
+
+    def finished(self) -> list[FrozenTrial]:
+        return self.search.get_trials(states=[TrialState.COMPLETE, TrialState.PRUNED])
+
+    def try_next(self) -> None:
+        number, space = len(self.finished()), self.space
+        # Seeded by the trial's number, so that an interruption changes no suggestion.
+        seed = (self.study.seed[0] + number) % 2**32
+        self.search.sampler = optuna.samplers.TPESampler(n_startup_trials=_RANDOM_TRIALS, seed=seed)
+        if number == 0:
+            start = {name: getattr(self.model.plugin, name) for name in space}
+            space = {
+                n: r
+                for n, r in space.items()
+                if start[n] is not None and r.low <= start[n] <= r.high
+            }
+            self.search.enqueue_trial({name: start[name] for name in space}, skip_if_exists=False)
+        trial, label = self.search.ask(dict(space)), f"trial {number + 1}"
+        try:
+            model = self._with(trial.params).ready()
+            loss = lowest_loss(model, self.split, self.study, trial, self.graph.display, label)
+            self.search.tell(trial, loss)
+            outcome = f"loss {loss:.4f}"
+        except (optuna.TrialPruned, HarnessError) as stop:
+            # Options that diverge or do not go together are ranked last, like pruned ones.
+            outcome = str(stop) or "pruned"
+            trial.set_user_attr("outcome", outcome)
+            self.search.tell(trial, state=TrialState.PRUNED)
+        self.graph.display.finish(label, failed=True)
+        tried = ", ".join(f"{name}={value:.3g}" for name, value in trial.params.items())
+        log.info(f"{label} ({tried if number else 'as given'}): {outcome}")
+
+    def write(self, output: Path, corpus: Chosen[Corpus]) -> None:
+        if not self.search.get_trials(states=[TrialState.COMPLETE]):
+            return
+        study = self.study
+        given = study.settings().items()
+        document = {
+            "format": STUDY_FORMAT,
+            **{name: value for name, value in given if name in study.model_fields_set},
+            "plugin": [str(file.resolve()) for file in study.plugin],
+            "corpus": [corpus.table()],
+            "model": [Chosen(f"{self.model.plugin.plugin_name}-tuned", self._best()).table()],
+            **{kind: self._tables(kind) for kind in ("parser", "metric")},
+        }
+        text = tomli_w.dumps(_without_blanks(document)).encode()
+        self.search.set_user_attr("written", sorted({*self.written, digest(text.hex())}))
+        with replacing(output) as partial:
+            partial.write_bytes(text)
+
+    def result(self, output: Path) -> Tuned:
+        done = self.finished()
+        if all(trial.state != TrialState.COMPLETE for trial in done):
+            raise HarnessError(f"No trial succeeded. The last: {done[-1].user_attrs['outcome']}")
+        first = done[0].value if done[0].state == TrialState.COMPLETE else None
+        options = {name: getattr(self._best(), name) for name in self.space}
+        return Tuned(options, self.search.best_value, first, len(done), output)
+
+    def _best(self) -> Model:
+        return self._with(self.search.best_params)
+
+    def _with(self, options: dict[str, Any]) -> Model:
+        model = self.model.plugin
+        return model.checked({**dict(model), **options}, f"The model {model.plugin_name}")
+
+    def _tables(self, kind: str) -> list[dict[str, Any]]:
+        given: list[Choice] = getattr(self.study, kind)
+        registry = load_registry(self.study.plugin)
+        return [each.table() for each in choose_all(kind, given, self.study, registry) if given]
+
+
+def _only(kind: str, study: Study, registry: Registry) -> Chosen[Any]:
+    first, *more = choose_all(kind, getattr(study, kind), study, registry)
+    if more:
+        raise HarnessError(f"Tuning takes one {kind} at a time. Give one --{kind}.")
+    return Chosen(first.label, first.plugin.ready()) if kind == "corpus" else first
+
+
+def _split(graph: Graph, corpus: Chosen[Corpus], study: Study, registry: Registry) -> Artifact:
+    step = plan_split(graph, corpus, study)
+    if study.tokenize:
+        parser = Source.create(corpus, study, registry).parsers[0]
+        step = Annotator(graph, parser, corpus.plugin, study).tokenized(step, "tokenize")
+    graph.run()
+    return graph.result(step)
+
+
+def _without_blanks(value: Any) -> Any:
+    """TOML has no null."""
+    if isinstance(value, dict):
+        return {k: _without_blanks(v) for k, v in value.items() if v is not None and v != []}
+    return [_without_blanks(each) for each in value] if isinstance(value, list) else value

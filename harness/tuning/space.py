@@ -1,0 +1,52 @@
+"""Which options are searched, and over what range."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, get_args
+
+from optuna.distributions import FloatDistribution, IntDistribution
+
+from ..errors import HarnessError
+from ..interfaces.model import Model
+from ..options import Tune
+
+Range = FloatDistribution | IntDistribution
+
+
+def search_space(model: Model, wanted: Sequence[str]) -> dict[str, Range]:
+    """The model's declared ranges, or those of `wanted`, each `NAME` or `NAME=LOW..HIGH`."""
+    declared: dict[str, Tune] = model.marked(Tune)
+    if not (wanted or declared):
+        raise HarnessError(f"{model.plugin_name} declares no range. Give --search NAME=LOW..HIGH.")
+    space = {}
+    for item in wanted or declared:
+        name, _, bounds = (part.strip() for part in item.partition("="))
+        number = _number_type(model, name)
+        try:
+            if bounds or name not in declared:
+                low, high = map(number, re.split(r"\.\.", bounds))
+                log = low > 0 and high >= 10 * low
+            else:
+                low, high, log = declared[name].low, declared[name].high, declared[name].log
+            space[name] = (IntDistribution if number is int else FloatDistribution)(low, high, log)
+        except ValueError:
+            raise HarnessError(f"--search {item}: give a range, as in {name}=1..10.") from None
+    return space
+
+
+def _number_type(model: Model, name: str) -> Any:
+    def types(annotation: Any) -> list[Any]:
+        return [annotation, *(each for inner in get_args(annotation) for each in types(inner))]
+
+    numeric = {
+        option: number
+        for option, field in type(model).model_fields.items()
+        for number in (int, float)
+        if number in types(field.annotation)
+    }
+    if name not in numeric:
+        raise HarnessError(
+            f"--search {name}: {model.plugin_name} has no such numeric option. "
+            f"Choose from {', '.join(numeric)}."
+        )
+    return numeric[name]

@@ -1,0 +1,40 @@
+"""One trial: a training that reports its losses, and may be stopped early."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import optuna
+
+from ..engine.progress import Display
+from ..engine.steps import Artifact
+from ..errors import HarnessError
+from ..interfaces.job import Job
+from ..interfaces.model import Model
+from ..pipeline.learning import checked_snapshots, training_for
+from ..study import Study
+
+
+def lowest_loss(
+    model: Model, split: Artifact, study: Study, trial: optuna.Trial, display: Display, label: str
+) -> float:
+    losses = []
+    with TemporaryDirectory() as folder:
+        job = Job(
+            folder=Path(folder),
+            scratch=Path(folder),
+            seed=study.seed[0],
+            threads=study.training_threads,
+            device=study.device,
+            progress=lambda done, total: display.advance(label, done / total),
+        )
+        job.seed_global_generators()
+        training = training_for(job, split / "training", split / "validation")
+        for number, snapshot in enumerate(checked_snapshots(model, training)):
+            if snapshot.loss is not None:
+                losses.append(float(snapshot.loss))
+                trial.report(losses[-1], number)
+                if trial.should_prune():
+                    raise optuna.TrialPruned
+    if not losses:
+        raise HarnessError(f"{model.plugin_name} gives no validation loss. Tune another model.")
+    return min(losses)
