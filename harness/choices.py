@@ -3,15 +3,18 @@
 import inspect
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Generic, TypeVar, get_args
 
 from .errors import HarnessError
 from .interfaces.component import Component
-from .interfaces.corpus import FileCorpus
+from .interfaces.corpus import file_readers
 from .options import did_you_mean
+from .reading.selection import reader_for
 from .registry import Registry
+from .text import UTF_8, text_encoding
 
 C = TypeVar("C", bound=Component)
 
@@ -76,7 +79,7 @@ def choose(kind: str, given: Any, registry: Registry, preset: str | None = None)
     if isinstance(cls, str):
         if kind == "corpus" and cls not in registry.names(kind):
             options["path"] = cls
-            cls = _reader_for(cls, choice.base, registry)
+            cls = _reader_for(choice, registry)
         else:
             cls = registry.find(kind, cls)
     owner = f"The {kind} {cls.plugin_name}"
@@ -118,17 +121,16 @@ def _located(value: str | Path, annotation: Any, base: Path) -> str | Path:
     raise HarnessError(f"{base / value}: no such file or folder. Check the path.")
 
 
-def _reader_for(path: str, base: Path, registry: Registry) -> type[Any]:
+def _reader_for(choice: Choice, registry: Registry) -> type[Any]:
+    path, base = choice.plugin, choice.base
     if not _exists(base, path):
         names = registry.names("corpus")
         raise HarnessError(
             f"{base / path}: no such file, and no corpus of that name.{did_you_mean(path, names)} "
             f"Give a path, or one of {', '.join(names)}."
         )
-    readers = [cls for cls in registry.classes("corpus") if issubclass(cls, FileCorpus)]
-    claiming = [cls for cls in readers if cls.claims(base / Path(path).expanduser())]
-    candidates = claiming or [cls for cls in readers if cls.is_default]
-    if len(candidates) != 1:
-        names = [cls.plugin_name for cls in candidates or readers]
-        raise HarnessError(f"{path}: say which reader to use ({', '.join(names)}) as NAME:path=…")
-    return candidates[0]
+    encoding = UTF_8
+    with suppress(ValueError):  # the reader's own check of its options reports a wrong name
+        encoding = text_encoding(str(choice.options.get("encoding", encoding)))
+    readers = file_readers(registry.classes("corpus"))
+    return reader_for(base / Path(path).expanduser(), readers, encoding)

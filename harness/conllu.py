@@ -1,9 +1,10 @@
 """Reading and writing CoNLL-U, a block of lines at a time."""
 
+import unicodedata
 from collections.abc import Callable, Iterator
-from itertools import takewhile
 from pathlib import Path
-from typing import Any
+from string import whitespace
+from typing import Any, TextIO
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +12,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from .errors import HarnessError
-from .text import open_text
+from .limits import LONGEST_LINE
+from .text import UTF_8, File, open_text
 from .treebank import Treebank
 
 _FIELDS = {"form": 1, "lemma": 2, "upos": 3, "xpos": 4, "feats": 5, "relation": 7, "misc": 9}
@@ -19,17 +21,33 @@ _HEAD = 6
 _BLOCK_CHARACTERS = 1 << 22
 
 
-def read_conllu(path: Path | str) -> Treebank:
+def read_conllu(path: File | str, encoding: str = UTF_8) -> Treebank:
     """Read a file, compressed or not. A broken tree is an error with the file and line."""
     blocks, line = [], 1
-    with open_text(Path(path)) as file:
+    with open_text(Path(path) if isinstance(path, str) else path, encoding) as file:
         while text := file.read(_BLOCK_CHARACTERS) + file.readline():
-            text += "".join(takewhile(str.strip, file)) + "\n"  # to the end of the sentence
+            text += _rest_of_sentence(file)
+            # Files that were joined end to end keep their byte-order marks.
+            text = unicodedata.normalize("NFC", text.replace("\n\ufeff", "\n").lstrip("\ufeff"))
             blocks.append(parse_conllu(text, str(path), line))
             line += text.count("\n")
     if not any(blocks):
         raise HarnessError(f"{path}: no sentences. Give a CoNLL-U file with at least one tree.")
     return Treebank.join(blocks)
+
+
+def _rest_of_sentence(file: TextIO) -> str:
+    lines, size = [], 0
+    for line in file:
+        lines.append(line)
+        size += len(line)
+        if not line.strip(whitespace):
+            break
+        if size > LONGEST_LINE:
+            raise HarnessError(
+                f"{file.name}: a sentence never ends. Leave an empty line after each."
+            )
+    return "".join(lines)
 
 
 def parse_conllu(text: str, source: str = "CoNLL-U", first_line: int = 1) -> Treebank:
@@ -89,7 +107,22 @@ def parse_conllu(text: str, source: str = "CoNLL-U", first_line: int = 1) -> Tre
     )
 
     ranges = others[_numpy(pc.match_substring(ids.take(others), "-"))]
-    last_ids = pc.list_element(pc.split_pattern(ids.take(ranges), "-"), 1)
+    first_ids, last_ids = (
+        pc.list_element(pc.split_pattern(ids.take(ranges), "-"), end) for end in (0, 1)
+    )
+    first, last = _whole_numbers(first_ids), _whole_numbers(last_ids)
+    following = np.searchsorted(words, ranges)  # one past the end if no word follows
+    refuse(
+        (np.append(word_lines, 0)[following] != row_lines[ranges] + 1)
+        | (np.append(position, 0)[following] != first)
+        | (np.append(limit, 0)[following] < last)
+        | (last < first),
+        row_lines[ranges],
+        lambda i: (
+            f"the range {first[i]}-{last[i]} does not match the words below it. "
+            "Put it just above its first word, and end it within the sentence"
+        ),
+    )
     tokens = pc.binary_join_element_wise(last_ids, field(ranges, 1), field(ranges, 9), "\t")
     is_text = _numpy(pc.starts_with(lines, "# text =")) | _numpy(pc.starts_with(lines, "#text="))
     texts = pc.list_element(pc.split_pattern(lines.filter(is_text), "=", max_splits=1), 1)

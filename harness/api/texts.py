@@ -13,9 +13,11 @@ from ..engine.steps import Step
 from ..errors import HarnessError, Undefined
 from ..files import short
 from ..interfaces.corpus import Corpus
+from ..interfaces.metric import OF_TEXT
 from ..matrix import Source, choose_all
 from ..pipeline import measuring, parsing, texts
 from ..pipeline.annotator import Annotator, Text
+from ..reading.summary import CorpusSummary
 from ..registry import load_registry
 from ..study import Study
 
@@ -29,17 +31,35 @@ def open_corpus(corpus: Any, **settings: Any) -> Corpus:
     return _corpus(corpus, Study.create(**settings)).plugin
 
 
-def read_corpus(corpus: Any, words: int | None = None, **settings: Any) -> Iterator[str]:
-    """A corpus's clean sentences in order or, with `words`, those that a run would draw."""
+def read_corpus(
+    corpus: Any, words: int | None = None, *, summary: CorpusSummary | None = None, **settings: Any
+) -> Iterator[str]:
+    """A corpus's clean sentences in order or, with `words`, those that a run would draw.
+
+    A `summary` is filled in as they are read.
+    """
     study = Study.create(words=words, **settings)
-    sentences = texts.clean_sentences(_corpus(corpus, study).plugin)
-    if words is None:
-        return sentences
-    from numpy.random import default_rng
+    plugin = _corpus(corpus, study).plugin
+    sentences = texts.clean_sentences(plugin, summary)
+    if study.words is not None:
+        from numpy.random import default_rng
 
-    from ..sampling import draw
+        from ..sampling import draw
 
-    return iter(draw(sentences, words, default_rng(study.split_seed)))
+        drawn = draw(sentences, study.words, default_rng(study.split_seed))
+        if not drawn:
+            name = texts.name_of(plugin)
+            raise HarnessError(f"{name}: no sentence fits in --words {study.words}. Raise it.")
+        sentences = iter(drawn)
+    return summary.measuring(sentences) if summary else sentences
+
+
+def describe_corpus(corpus: Any, words: int | None = None, **settings: Any) -> CorpusSummary:
+    """What reading a corpus keeps and leaves out, with sizes and sentence lengths."""
+    summary = CorpusSummary()
+    for _ in read_corpus(corpus, words, summary=summary, **settings):
+        pass
+    return summary
 
 
 def parse(
@@ -89,8 +109,8 @@ def compare(
     """Measure text or treebank `b` against `a`, as a stage is measured against its input."""
     study = Study.create(parser=parser or [], **settings)
     chosen = choose_all("metric", study.metric, study, load_registry(study.plugin))
-    # By default, only the metrics that have something to say of two samples alone.
-    metrics = [each.plugin.ready() for each in chosen if study.metric or each.plugin.headline]
+    # By default, only the metrics that need no model.
+    metrics = [m.plugin.ready() for m in chosen if study.metric or {*m.plugin.needs} <= OF_TEXT]
     corpora = [_corpus(a, study), _corpus(b, study)]
     with _planned(corpora, study, jobs, own_trees=not parser) as (annotator, [first, second]):
         graph, steps = annotator.graph, []
@@ -141,7 +161,7 @@ def _planned(
         leading = min(unparsed or corpora, key=lambda corpus: corpus.plugin.trains_parser)
         registry = load_registry(study.plugin)
         parser = Source.create(leading, study, registry).parsers[0] if unparsed else None
-        annotator = Annotator(graph, parser, leading.plugin, study.rules)
+        annotator = Annotator(graph, parser, leading.plugin, study)
         graph.require(
             [s for text in planned if not text.treebank for s in annotator.checks(text.source)]
         )

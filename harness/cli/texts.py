@@ -22,9 +22,15 @@ output_flag = click.option("--output", "-o", type=PATH, help="A file.  [default:
 @study_flags("words", "split_seed", "plugin")
 @output_flag
 def corpus(source: str, output: Path | None, **flags: Any) -> None:
-    """Print a corpus's clean sentences, one a line."""
+    """Print a corpus's clean sentences, one a line.
+
+    What was read, what was left out and why, and the sizes go to standard error.
+    """
     _spare(output, source)
-    _write((f"{each}\n" for each in harness.read_corpus(source, **given(flags))), output)
+    summary = harness.CorpusSummary()
+    sentences = harness.read_corpus(source, summary=summary, **given(flags))
+    _write((f"{each}\n" for each in sentences), output)
+    click.echo(summary, err=True)
 
 
 @click.command()

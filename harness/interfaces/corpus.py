@@ -1,22 +1,46 @@
 """Sources of sentences."""
 
+import logging
+import os
 from abc import abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import starmap
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Annotated, ClassVar, NamedTuple, TypeAlias
+
+from pydantic import AfterValidator
 
 from ..errors import HarnessError
-from ..text import format_suffix
+from ..reading.selection import Selection, select
+from ..text import UTF_8, File, format_suffix, text_encoding
 from .component import Component
 
 if TYPE_CHECKING:
     from ..treebank import Treebank
+
+log = logging.getLogger("harness")
 
 
 class ChildUtterance(NamedTuple):
     text: str
     child: str
     age_months: float | None
+
+
+class LeftOut(NamedTuple):
+    """Stands for one line, utterance or the like that a reader passed over."""
+
+    reason: str
+    """A few words, the same for all of a kind, such as `unintelligible speech`."""
+
+
+class FileNote(NamedTuple):
+    name: str
+    left_out_as: str = ""
+    """Empty for a file that is read."""
+
+
+Record: TypeAlias = str | LeftOut | FileNote
 
 
 class Corpus(Component):
@@ -32,6 +56,10 @@ class Corpus(Component):
     @abstractmethod
     def sentences(self) -> Iterable[str]:
         """The sentences. The core cleans them and leaves out those with no word."""
+
+    def records(self) -> Iterable[Record]:
+        """The sentences, among notes of what was read and what was left out."""
+        return self.sentences()
 
     def trees(self) -> "Treebank | None":
         """The corpus's own trees, if it has any."""
@@ -59,13 +87,60 @@ class Corpus(Component):
 
 
 class FileCorpus(Corpus):
-    """A corpus in a file. `--corpus PATH` picks the reader that claims it, or the default one."""
+    """A corpus in files. A reader defines `read` for one file; the core walks folders and zips.
+
+    `--corpus PATH` picks the reader that recognizes the content, or else claims the name, or else
+    the default one.
+    """
 
     suffixes: ClassVar[tuple[str, ...]] = ()
 
     path: Path
-    """The file, which may be compressed (gzip, bzip2, xz or zstd)."""
+    """A file, a folder or a zip. Files may be compressed (gzip, bzip2, xz or zstd)."""
+    encoding: Annotated[str, AfterValidator(text_encoding)] = UTF_8
+    """The files' encoding, such as cp1252 or utf-16. By default UTF-8."""
 
     @classmethod
-    def claims(cls, path: Path) -> bool:
+    def claims(cls, path: File) -> bool:
+        """Whether the file's name is one of this format's."""
         return format_suffix(path) in cls.suffixes
+
+    @classmethod
+    def recognizes(cls, head: str) -> bool:
+        """Whether a file that starts with this text is surely in this format, whatever its name."""
+        return False
+
+    def read(self, file: File) -> Iterable[str | LeftOut]:
+        """One file's sentences, and a `LeftOut` for each thing passed over."""
+        raise HarnessError(f"The corpus {self.plugin_name} lacks read. Add it.")
+
+    def files(self) -> list[File]:
+        """The files to read, in order."""
+        return self._selection().files
+
+    def sentences(self) -> Iterable[str]:
+        return (each for file in self.files() for each in self.read(file) if isinstance(each, str))
+
+    def records(self) -> Iterator[Record]:
+        selection = self._selection()
+        if selection.unread:
+            name, reason = next(iter(selection.unread.items()))
+            more = f" and {len(selection.unread) - 1:,} more" * (len(selection.unread) > 1)
+            log.warning(f"{self.path}: not reading {name} ({reason}){more}.")
+        yield from starmap(FileNote, (selection.unread | selection.strays).items())
+        for file in selection.files:
+            yield FileNote(str(file).removeprefix(f"{self.path}{os.sep}"))
+            if type(self).sentences is FileCorpus.sentences:
+                yield from self.read(file)
+            else:  # a reader that defines `sentences` takes `path` for one file
+                yield from self.model_copy(update={"path": file}).sentences()
+
+    def _selection(self) -> Selection:
+        from ..registry import installed
+
+        readers = dict.fromkeys([*file_readers(installed().classes("corpus")), type(self)])
+        return select(self.path, type(self), list(readers), self.encoding)
+
+
+def file_readers(corpora: Iterable[type[Corpus]]) -> list[type[FileCorpus]]:
+    return [corpus for corpus in corpora if issubclass(corpus, FileCorpus)]

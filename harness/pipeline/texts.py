@@ -8,8 +8,9 @@ from typing import Any
 from ..engine.steps import FACTS, Artifact, action
 from ..errors import HarnessError
 from ..files import write_json
-from ..interfaces.corpus import Corpus
+from ..interfaces.corpus import Corpus, LeftOut
 from ..interfaces.job import Job
+from ..reading.summary import CorpusSummary
 from ..text import clean, count_words, has_word, read_sentences, write_sentences
 
 TEXT = "text.txt"
@@ -42,14 +43,31 @@ def name_of(corpus: Corpus) -> str:
     return str(getattr(corpus, "path", corpus.plugin_name))
 
 
-def clean_sentences(corpus: Corpus) -> Iterator[str]:
-    """A corpus's sentences, cleaned, without those that hold no word."""
-    sentences = filter(has_word, map(clean, corpus.sentences()))
-    first = next(sentences, None)
-    if first is None:
-        raise HarnessError(f"{name_of(corpus)}: no sentences. Give a file with a sentence a line.")
-    yield first
-    yield from sentences
+def clean_sentences(corpus: Corpus, summary: CorpusSummary | None = None) -> Iterator[str]:
+    """A corpus's sentences, cleaned, without those that hold no word. Notes go to `summary`."""
+    summary = summary or CorpusSummary()
+    summary.reader = corpus.plugin_name
+    for record in corpus.records():
+        if isinstance(record, str):
+            if has_word(sentence := clean(record)):
+                summary.available += 1
+                yield sentence
+            elif sentence:
+                summary.left_out["no word"] += 1
+        elif isinstance(record, LeftOut):
+            summary.left_out[record.reason] += 1
+        elif record.left_out_as:
+            summary.files_left_out[record.name] = record.left_out_as
+        else:
+            summary.files.append(record.name)
+    if not summary.available:
+        reasons = "; ".join(f"{n:,}: {reason}" for reason, n in summary.left_out.most_common(3))
+        remedy = (
+            f"All were left out ({reasons}). See `harness plugins {summary.reader}` for options"
+        )
+        raise HarnessError(
+            f"{name_of(corpus)}: no sentences. {remedy if reasons else 'Give a file with text'}."
+        )
 
 
 def sample_size(babble_words: int | str, split: Artifact) -> int:
@@ -59,19 +77,23 @@ def sample_size(babble_words: int | str, split: Artifact) -> int:
     return sizes.get(babble_words) or int(babble_words)
 
 
-@action(1)
+@action(2)
 def read_corpus(job: Job, corpus: Corpus) -> None:
     save_text(job.folder, list(clean_sentences(corpus)))
 
 
-@action(1, "numpy")
+@action(2, "numpy")
 def split_corpus(job: Job, corpus: Corpus, words: int | None) -> None:
     from ..sampling import draw, split
 
     if given := corpus.splits():
         for name, own in zip(PARTS, given, strict=True):
             limit = words if name == "training" else None
-            save_text(job.folder / name, draw(filter(has_word, map(clean, own)), limit, job.rng))
+            part = draw(filter(has_word, map(clean, own)), limit, job.rng)
+            if not part:
+                remedy = "Raise --words, or give it some" if limit else "Give it some"
+                raise HarnessError(f"{name_of(corpus)}: no sentences in the {name} text. {remedy}.")
+            save_text(job.folder / name, part)
         return
     sentences = draw(clean_sentences(corpus), words, job.rng)
     if len(sentences) < _FEWEST_SENTENCES:

@@ -4,10 +4,17 @@ import harness
 
 from .conllu import Conllu
 from .demo import Demo
+from .readers.babylm import Babylm
+from .readers.chat import Chat
+from .readers.opus import Opus
+from .readers.prose import Prose
+from .readers.subtitles import Subtitles
+from .readers.table import Table
+from .readers.text import Text
+from .readers.wikiextractor import Wikiextractor
 from .split import Split
-from .text import Text
 
 
 @harness.hookimpl
 def harness_corpora() -> list[type[harness.Corpus]]:
-    return [Conllu, Demo, Split, Text]
+    return [Babylm, Chat, Conllu, Demo, Opus, Prose, Split, Subtitles, Table, Text, Wikiextractor]

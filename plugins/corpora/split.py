@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
+from typing import Self
 
 import harness
 
@@ -18,6 +19,15 @@ class Split(harness.Corpus):
     """Steers training, and is part of the held-out text."""
     test: Path
     """Never steers anything, and is the rest of the held-out text."""
+
+    def ready(self) -> Self:
+        for sentences in self.splits():
+            next(sentences)  # an empty or unreadable file is an error now, not during the run
+        return self
+
+    def records(self) -> Iterator[harness.Record]:
+        for path in (self.training, self.validation, self.test):
+            yield from harness.open_corpus(path).records()
 
     def sentences(self) -> Iterator[str]:
         return chain(*self.splits())

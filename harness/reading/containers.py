@@ -1,0 +1,84 @@
+"""The files in a folder or a zip."""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import HarnessError
+from ..files import by_number
+from ..limits import check_unpacked
+from ..text import File
+
+_HIDDEN = re.compile(r"(^|/)(\.|__MACOSX/|~\$)|~$|(^|/)(thumbs\.db|desktop\.ini)$", re.IGNORECASE)
+_ABOUT_THE_CORPUS = re.compile(
+    r"(^|/)(0?(read_?me|licen[cs]e|copying|metadata)([-_. ][^/]*)?"
+    r"|(citation|changelog|contributing|info|notice|manifest|\w*sums)(\.\w+)?)$",
+    re.IGNORECASE,
+)
+# Word, Excel, OpenDocument and EPUB files are zips too.
+_MARKS_OF_A_DOCUMENT = {"[Content_Types].xml", "mimetype"}
+_UNPACKABLE = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
+_ENCRYPTED = 0x1
+
+
+class Member(NamedTuple):
+    name: str
+    """Its path within the folder or zip."""
+    file: File
+    size: int
+
+    def why_stray(self) -> str:
+        """Why it is plainly no part of the corpus, or the empty string."""
+        if _HIDDEN.search(self.name):
+            return "hidden or system file"
+        if _ABOUT_THE_CORPUS.search(self.name):
+            return "about the corpus"
+        return "" if self.size else "empty"
+
+
+def members(path: File) -> list[Member] | None:
+    """The files of a folder or zip, sorted by name and number. None for any other file."""
+    if not isinstance(path, Path):
+        return None
+    if path.is_dir():
+        found = _in_folder(path)
+    elif not path.is_file():
+        raise HarnessError(f"{path}: not a file or folder. Save the text to a file first.")
+    elif archive := _open_zip(path):
+        found = _in_zip(path, archive)
+    else:
+        return None
+    return sorted(found, key=lambda member: (by_number(member.name), member.name))
+
+
+def _in_folder(folder: Path) -> Iterator[Member]:
+    for file in folder.rglob("*"):
+        if file.is_file():
+            yield Member(file.relative_to(folder).as_posix(), file, file.stat().st_size)
+
+
+def _open_zip(path: Path) -> zipfile.ZipFile | None:
+    try:
+        with path.open("rb") as file:
+            if file.read(4) not in (b"PK\x03\x04", b"PK\x05\x06"):
+                return None
+        archive = zipfile.ZipFile(path)
+    except OSError as error:
+        raise HarnessError(f"{path}: {error.strerror}. Give the path of a readable file.") from None
+    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+        raise HarnessError(f"{path}: damaged or cut short ({error}). Copy it again.") from None
+    return None if _MARKS_OF_A_DOCUMENT & set(archive.namelist()) else archive
+
+
+def _in_zip(path: Path, archive: zipfile.ZipFile) -> Iterator[Member]:
+    entries = [entry for entry in archive.infolist() if not entry.is_dir()]
+    check_unpacked(path, sum(entry.file_size for entry in entries), path.stat().st_size)
+    for entry in entries:
+        if entry.flag_bits & _ENCRYPTED or entry.compress_type not in _UNPACKABLE:
+            raise HarnessError(
+                f"{path}: {entry.filename} has a password or an unusual compression. "
+                "Unpack the zip, and give the folder."
+            )
+        yield Member(entry.filename, zipfile.Path(archive, entry.filename), entry.file_size)

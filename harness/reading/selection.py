@@ -1,0 +1,138 @@
+"""Which reader a path needs, and which of a folder's files are that reader's."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+from ..errors import HarnessError
+from ..text import File, read_head
+from .containers import Member, members
+from .foreign import foreign_format
+
+if TYPE_CHECKING:
+    from ..interfaces.corpus import FileCorpus
+
+Reader: TypeAlias = "type[FileCorpus]"
+
+# Files that only their names tie to another reader are notes on the corpus, if they are this small.
+_NOTES_BYTES, _NOTES_SHARE = 10_000, 0.1
+
+
+class Match(NamedTuple):
+    readers: list[Reader]
+    """Those that suit the file best."""
+    by_content: bool = False
+    foreign: str = ""
+    """What the file is, if no reader suits it and it is not text."""
+
+
+@dataclass
+class Selection:
+    files: list[File] = field(default_factory=list)
+    strays: dict[str, str] = field(default_factory=dict)
+    """By name, why each file that is plainly no part of the corpus was left out."""
+    unread: dict[str, str] = field(default_factory=dict)
+    """By name, why each of the other files was left out."""
+
+
+def reader_for(path: Path, readers: Sequence[Reader], encoding: str) -> Reader:
+    """The one reader for a file, or for the bulk of a folder or zip."""
+    inside = members(path)
+    if inside is None:
+        found = _match(path, readers, encoding)
+        _refuse_foreign(path, found)
+        candidates = found.readers
+    else:
+        candidates = _contenders(path, inside, readers, encoding)
+    candidates = candidates or [reader for reader in readers if reader.is_default]
+    if len(candidates) != 1:
+        names = ", ".join(reader.plugin_name for reader in candidates or readers)
+        raise HarnessError(f"{path}: say which reader to use ({names}) as NAME:path=…")
+    return candidates[0]
+
+
+def select(path: File, reader: Reader, readers: Sequence[Reader], encoding: str) -> Selection:
+    """The files under `path` that `reader` is to read."""
+    inside = members(path)
+    if inside is None:
+        _refuse_foreign(path, _match(path, readers, encoding))
+        return Selection([path])
+    matches = dict(_matches(inside, readers, encoding))
+    text = {member: found for member, found in matches.items() if not found.foreign}
+    own = (
+        {member for member, found in text.items() if reader in found.readers}
+        # A reader that the user named may be meant for files that look like plain text.
+        or {member for member, found in text.items() if any(r.is_default for r in found.readers)}
+        or {member for member, found in text.items() if not found.readers}
+    )
+    selection = Selection()
+    for member in inside:
+        if member in own:
+            selection.files.append(member.file)
+        elif found := matches.get(member):
+            other = f"for the reader {found.readers[0].plugin_name}" if found.readers else ""
+            selection.unread[member.name] = found.foreign or other or "of no known format"
+        else:
+            selection.strays[member.name] = member.why_stray()
+    if not selection.files:
+        name, why = next(iter((selection.unread or selection.strays).items()), ("", ""))
+        example = f" ({name}: {why})" if name else ""
+        raise HarnessError(
+            f"{path}: no file here can be read as {reader.plugin_name}{example}. "
+            "Give the corpus's own files, with any archives among them unpacked."
+        )
+    return selection
+
+
+def _match(file: File, readers: Sequence[Reader], encoding: str) -> Match:
+    """Content counts for more than the name, and the default reader comes last."""
+    head = read_head(file, encoding)
+    recognizing = [reader for reader in readers if reader.recognizes(head)]
+    claiming = [reader for reader in readers if reader.claims(file)]
+    if recognizing:
+        return Match([each for each in recognizing if each in claiming] or recognizing, True)
+    if particular := [reader for reader in claiming if not reader.is_default]:
+        return Match(particular)
+    foreign = foreign_format(file, head)
+    return Match([] if foreign else claiming, foreign=foreign)
+
+
+def _matches(
+    inside: list[Member], readers: Sequence[Reader], encoding: str
+) -> Iterator[tuple[Member, Match]]:
+    for member in inside:
+        if not member.why_stray():
+            yield member, _match(member.file, readers, encoding)
+
+
+def _contenders(
+    path: Path, inside: list[Member], readers: Sequence[Reader], encoding: str
+) -> list[Reader]:
+    """The readers for the bulk of a folder. Another format of any weight is an error."""
+    sizes: Counter[tuple[Reader, ...]] = Counter()
+    names, certain = defaultdict(list), set()
+    for member, found in _matches(inside, readers, encoding):
+        if kind := tuple(found.readers):
+            sizes[kind] += member.size
+            names[kind].append(member.name)
+            certain |= {kind} if found.by_content else set()
+    weighty = max(_NOTES_BYTES, _NOTES_SHARE * sizes.total())
+    leading = [kind for kind, size in sizes.most_common() if kind in certain or size > weighty]
+    if len(leading) > 1:
+        listed = ", ".join(
+            f"{len(names[kind]):,} for {kind[0].plugin_name} (such as {names[kind][0]})"
+            for kind in leading
+        )
+        raise HarnessError(
+            f"{path}: files of several formats: {listed}. Choose one, as in "
+            f"{leading[0][0].plugin_name}:path={path}, or give each a folder of its own."
+        )
+    return list(leading[0] if leading else max(sizes, key=sizes.__getitem__, default=()))
+
+
+def _refuse_foreign(file: File, found: Match) -> None:
+    if found.foreign:
+        remedy = "Unpack it" if "archive" in found.foreign else "Save it as UTF-8 text or CSV"
+        raise HarnessError(f"{file}: this is {found.foreign}, which no reader reads. {remedy}.")

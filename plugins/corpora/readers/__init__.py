@@ -1,0 +1,1 @@
+"""Readers of the formats that corpora come in, and what they share."""

@@ -1,0 +1,33 @@
+"""Children's ages as tables write them."""
+
+import re
+from typing import Literal
+
+Unit = Literal["days", "months", "years"]
+
+# childes-db's month, so that its ages come out as its own tools give them.
+MONTHS_IN = {"days": 12 / 365.25, "months": 1.0, "years": 12.0}
+
+_CHAT_AGE = re.compile(r"(\d+);(\d*)\.?(\d*)")
+_NUMBER = re.compile(r"\d+([.,]\d*)?([eE][-+]?\d\d?)?")
+_THOUSANDS = re.compile(r"[1-9],\d{3}")
+
+
+def unit_in_name(column: str) -> Unit | None:
+    units: tuple[Unit, ...] = ("days", "months", "years")
+    return next((unit for unit in units if unit in column), None)
+
+
+def months_in_chat_age(written: str) -> float | None:
+    """For `2;6.15`: years, months and days."""
+    if age := _CHAT_AGE.fullmatch(written):
+        years, months, days = (int(part or 0) for part in age.groups())
+        return 12 * years + months + days / 30
+    return None
+
+
+def number_in(written: str) -> float | None:
+    """With a decimal point or comma. None for anything else, `1,096` included: it may be either."""
+    if _NUMBER.fullmatch(written) and not _THOUSANDS.fullmatch(written):
+        return float(written.replace(",", "."))
+    return None

@@ -1,0 +1,53 @@
+"""The XML in which OPUS hands out OpenSubtitles and other corpora."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import harness
+
+from .captions import TURN, spoken_part
+from .sentences import detokenize
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
+
+
+class Opus(harness.FileCorpus):
+    """OPUS XML, tokenized or raw, a sentence to each `<s>` element."""
+
+    @classmethod
+    def recognizes(cls, head: str) -> bool:
+        return bool(re.match(r"\s*<(?!s>|doc )", head) and re.search(r"<s\s[^<>]*\bid\s*=", head))
+
+    def read(self, file: harness.File) -> Iterator[str | harness.LeftOut]:
+        is_film = bool(re.search(r"<time\s", harness.read_head(file, self.encoding)))
+        for element in self._sentence_elements(file):
+            tokens = ["".join(word.itertext()).strip() for word in element.iterfind(".//{*}w")]
+            text = " ".join(tokens or "".join(element.itertext()).split())
+            spoken = spoken_part(text) if is_film else text
+            if isinstance(spoken, str):
+                turns = (" ".join(turn.split()) for turn in spoken.split(TURN))
+                yield from map(detokenize, turns) if tokens else turns
+            else:
+                yield spoken
+
+    def _sentence_elements(self, file: harness.File) -> Iterator["Element"]:
+        from xml.etree.ElementTree import ParseError, iterparse
+
+        open_elements: list[Any] = []
+        with harness.open_text(file, self.encoding) as text:
+            try:
+                for event, element in iterparse(text, ("start", "end")):
+                    if event == "start":
+                        open_elements.append(element)
+                        continue
+                    open_elements.pop()
+                    if element.tag.rpartition("}")[2] == "s" and open_elements:
+                        yield element
+                        open_elements[-1].remove(element)  # so that memory stays flat
+            except ParseError as error:
+                raise harness.HarnessError(
+                    f"{file}, line {error.position[0]}: broken XML "
+                    f"({str(error).partition(':')[0]}). Mend or remove the file."
+                ) from None

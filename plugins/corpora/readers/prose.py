@@ -1,0 +1,24 @@
+"""Running prose."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+import harness
+
+from .sentences import CHARACTERS_JUDGED, SplitsSentences, are_wrapped, break_sentences, unwrapped
+
+
+class Prose(SplitsSentences):
+    """Running text, split into sentences by rule."""
+
+    wrapped: bool | None = None
+    """Whether only an empty line ends a paragraph, or any line end does. By default, detected."""
+
+    def read(self, file: harness.File) -> Iterator[str | harness.LeftOut]:
+        with harness.open_text(file, self.encoding) as rest:
+            first = rest.readlines(CHARACTERS_JUDGED)
+            lines = chain(first, rest)
+            wrapped = self.wrapped
+            if wrapped is None:
+                wrapped = are_wrapped(first) or break_sentences(first)
+            yield from self.split(unwrapped(lines) if wrapped else lines)

@@ -1,0 +1,163 @@
+"""The rows of a table, whichever way it is stored."""
+
+import csv
+import json
+import re
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
+import harness
+
+Row = tuple[int, dict[str, Any]]
+"""Its line or number, and its cells by the columns' plain names."""
+
+PARQUET_START = "PAR1"
+_LINES_ABOVE_HEADER = 20
+
+_DELIMITERS = "\t,;|"
+_QUOTED_CELL = re.compile(r'"((?:[^"]|"")*+)"')
+_OPENS_CELL = re.compile(r'(?:^|\t)"(?:[^"\t]|"")*+$')
+_CLOSES_CELL = re.compile(r'(?:[^"\t]|"")*+"(?:\t|$)')
+_MOST_LINES_IN_A_CELL = 200
+_LONGEST_CELL = 1 << 24
+
+
+class Header(NamedTuple):
+    line: int
+    delimiter: str
+    names: list[str]
+
+
+@lru_cache(1024)
+def plain_name(column: str) -> str:
+    """`Speaker Role` as `speaker_role`."""
+    return re.sub(r"[\s.-]+", "_", harness.clean(column).lstrip("# ").casefold())
+
+
+def find_header(lines: list[str], wanted: Callable[[str], bool]) -> Header | None:
+    """The first line that names a wanted column, and how its cells are separated."""
+    for number, line in enumerate(lines[:_LINES_ABOVE_HEADER], 1):
+        for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
+            names = [plain_name(cell) for cell in _split(line, delimiter)]
+            if any(map(wanted, names)):
+                # With one column there is no delimiter, and a comma is part of the text.
+                return Header(number, delimiter if len(names) > 1 else "\t", names)
+    return None
+
+
+def numbered_columns(line: str) -> Header:
+    """For a table with no header."""
+    delimiter = next((each for each in _DELIMITERS if each in line), "\t")
+    return Header(0, delimiter, [str(n) for n in range(1, len(_split(line, delimiter)) + 1)])
+
+
+def delimited_rows(lines: Iterable[str], header: Header, file: harness.File) -> Iterator[Row]:
+    body, width = islice(lines, header.line, None), len(header.names)
+    tabs = header.delimiter == "\t"
+    for offset, cells in _tab_rows(body) if tabs else _csv_rows(body, header, file):
+        number = header.line + offset
+        if len(cells) > width and any(cell.strip() for cell in cells[width:]):
+            raise harness.HarnessError(
+                f"{file}, line {number}: {len(cells)} cells, but {width} columns. "
+                f"Put quotes around a cell that holds {header.delimiter!r}."
+            )
+        # Tables that were joined end to end repeat their header.
+        if any(cells) and not all(map(_is_named, cells, header.names)):
+            yield number, dict(zip(header.names, chain(cells, [""] * width), strict=False))
+
+
+def json_records(lines: Iterable[str], file: harness.File) -> Iterator[Row]:
+    for number, line in enumerate(lines, 1):
+        if line := line.lstrip("\ufeff").strip():
+            try:
+                record = json.loads(line, strict=False)
+            except (ValueError, RecursionError):
+                record = None
+            if not isinstance(record, dict):
+                raise harness.HarnessError(
+                    f"{file}, line {number}: not a JSON object. Write one whole object a line."
+                )
+            yield number, {plain_name(key): value for key, value in record.items()}
+
+
+def parquet_rows(file: harness.File, wanted: Callable[[str], bool]) -> Iterator[Row]:
+    """The rows, with None in the columns that are not wanted."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    try:
+        with file.open("rb") as stream:
+            table = pq.ParquetFile(stream)
+            names = {name: plain_name(name) for name in table.schema_arrow.names}
+            columns = [name for name, plain in names.items() if wanted(plain)]
+            batches = table.iter_batches(4096, columns=columns or None)
+            rows = chain.from_iterable(batch.to_pylist() for batch in batches)
+            for number, row in enumerate(rows, 1):
+                yield number, {plain: row.get(name) for name, plain in names.items()}
+    except (pa.ArrowException, OSError, UnicodeError):
+        raise harness.HarnessError(
+            f"{file}: not a whole Parquet file. Copy it again, and unpack it if it is compressed."
+        ) from None
+
+
+def _is_named(cell: str, name: str) -> bool:
+    return len(cell) < len(name) + 4 and plain_name(cell) == name
+
+
+def _split(line: str, delimiter: str) -> list[str]:
+    line = line[:10_000].strip("\n").replace("\0", "")
+    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+
+
+def _csv_rows(
+    lines: Iterable[str], header: Header, file: harness.File
+) -> Iterator[tuple[int, list[str]]]:
+    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
+    # Strict, or a quote that is never closed would swallow the rows below it.
+    trimmed = (line.rstrip(" \t\n") + "\n" for line in lines)
+    reader = csv.reader(trimmed, delimiter=header.delimiter, skipinitialspace=True, strict=True)
+    start = 1
+    try:
+        for cells in reader:
+            yield start, cells
+            start = reader.line_num + 1
+    except csv.Error:
+        raise harness.HarnessError(
+            f"{file}, line {header.line + start}: a quote is out of place. "
+            "Quote the whole cell, and double each quote inside it."
+        ) from None
+
+
+def _tab_rows(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
+    """Some programs quote cells and some never do, so a quote counts only around a whole cell."""
+    source = enumerate((line.rstrip("\n") for line in lines), 1)
+    ahead: deque[tuple[int, str]] = deque()
+    while row := ahead.popleft() if ahead else next(source, None):
+        number, line = row
+        if '"' not in line:
+            yield number, line.split("\t")
+            continue
+        while _OPENS_CELL.search(line):
+            ahead.extend(islice(source, _MOST_LINES_IN_A_CELL - len(ahead)))
+            if not (count := _lines_to_close_cell(text for _, text in ahead)):
+                break
+            line = "\n".join([line, *(ahead.popleft()[1] for _ in range(count))])
+        yield number, [_unquoted(cell) for cell in line.split("\t")]
+
+
+def _lines_to_close_cell(lines: Iterable[str]) -> int:
+    """Zero if the quote that opened it was only text."""
+    for count, line in enumerate(lines, 1):
+        if _CLOSES_CELL.match(line):
+            return count
+        if "\t" in line or '"' in line.replace('""', ""):
+            break
+    return 0
+
+
+def _unquoted(cell: str) -> str:
+    quoted = _QUOTED_CELL.fullmatch(cell.strip())
+    return quoted[1].replace('""', '"') if quoted else cell
