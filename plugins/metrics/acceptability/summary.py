@@ -44,10 +44,10 @@ def summarise(series: harness.Series, paradigms: Mapping[str, Any]) -> harness.F
 def _statements(best: Mapping[str, float], paradigms: list[str]) -> list[str]:
     if "accuracy" not in best:
         return []
-    statement = f"At the best stage, accuracy on minimal pairs is {best['accuracy']:.0%}"
+    statement = f"At the best stage, accuracy on minimal pairs is {best['accuracy']:.1%}"
     (low, worst), *others = sorted((best[measure_name(name)], name) for name in paradigms)
     if others and others[-1][0] > low:
-        statement += f", from {low:.0%} ({worst}) to {others[-1][0]:.0%} ({others[-1][1]})"
+        statement += f", from {low:.1%} ({worst}) to {others[-1][0]:.1%} ({others[-1][1]})"
     return [f"{statement}; chance is 50%."]
 
 
