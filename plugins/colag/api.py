@@ -1,0 +1,57 @@
+"""The CoLAG domain in Python. The commands and the web pages use nothing else.
+
+    from harness_plugins.colag import api as colag
+
+    questions = colag.select("english", forces="Q", having="PP").sentences
+    questions[0].triggers, questions[0].grammars, len(questions), questions[50:100]
+    colag.select("french", not_in="english").sentences
+    colag.as_svg(colag.get_sentence("Q Aux S Verb").derivations)
+    colag.relations("english").supersets
+    file.writelines(colag.export(colag.select(values={"WHM": 1}), "languages"))
+
+A grammar is its id. Bad input raises `harness.HarnessError`, whose message is one line for the
+user. Everything may be called from several threads.
+"""
+
+from .domain import (
+    Derivation,
+    Items,
+    Relations,
+    Sentence,
+    find_sentences,
+    get_derivation,
+    get_sentence,
+    language,
+    load_domain,
+    relations,
+)
+from .drawing import as_brackets, as_pdf, as_qtree, as_svg, as_text
+from .export import COLUMNS, Note, Rows, export
+from .parameters import (
+    CONSTRAINTS,
+    GRAMMARS,
+    NAMED_GRAMMARS,
+    PARAMETERS,
+    Parameter,
+    Values,
+    checked_values,
+    grammar_name,
+    grammars_with,
+    read_grammar,
+    read_values,
+    values_of,
+    write_bits,
+    write_values,
+)
+from .selection import Selection, select
+from .tokens import FEATURES, FORCES, SPELLINGS, TOKENS
+from .tree import Node, context_free_rules
+
+__all__ = [
+    "COLUMNS", "CONSTRAINTS", "FEATURES", "FORCES", "GRAMMARS", "NAMED_GRAMMARS", "PARAMETERS",
+    "SPELLINGS", "TOKENS", "Derivation", "Items", "Node", "Note", "Parameter", "Relations", "Rows",
+    "Selection", "Sentence", "Values", "as_brackets", "as_pdf", "as_qtree", "as_svg", "as_text",
+    "checked_values", "context_free_rules", "export", "find_sentences", "get_derivation",
+    "get_sentence", "grammar_name", "grammars_with", "language", "load_domain", "read_grammar",
+    "read_values", "relations", "select", "values_of", "write_bits", "write_values",
+]  # fmt: skip

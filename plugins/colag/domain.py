@@ -1,0 +1,223 @@
+"""The domain: its sentences and derivations, and how they relate to grammars."""
+
+import threading
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Generic, NamedTuple, TypeVar, overload
+
+import numpy as np
+
+import harness
+
+from .generator.cache import cached_tables
+from .generator.clauses import Clause, all_clauses
+from .generator.grammar_sets import IDS, PLACE, Array, holding, unpack
+from .generator.structure import in_order, initial_tree
+from .generator.tables import Tables, count_by_grammar
+from .parameters import BIT, NAMES, read_grammar, values_of
+from .tokens import FORCES, read_sentence
+from .tree import Node
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """A force with a pattern. Its id is that of the published database."""
+
+    id: int
+    force: str
+    pattern: str
+
+    def __str__(self) -> str:
+        return f"{self.force} {self.pattern}"
+
+    @property
+    def grammars(self) -> list[int]:
+        """The grammars that license it."""
+        return _members(self._set)
+
+    def is_in(self, grammar: int) -> bool:
+        """Whether the grammar's language has it. False for an invalid grammar."""
+        place = int(PLACE[grammar])
+        return place >= 0 and bool(tables().sets[self._set, place >> 3] >> (place & 7) & 1)
+
+    @property
+    def triggers(self) -> dict[str, int]:
+        """The values that it is an unambiguous trigger for: all its grammars have them."""
+        return _shared(self._set)
+
+    @property
+    def irrelevance(self) -> str:
+        """For each parameter, `0` or `1` if triggered, `*` if ambiguous, `~` if irrelevant."""
+        triggers, relevant = self.triggers, tables().set_relevant[self._set]
+        return "".join(str(triggers.get(n, "*" if relevant & BIT[n] else "~")) for n in NAMES)
+
+    @property
+    def derivations(self) -> "Items[Derivation]":
+        """Its derivations under all grammars."""
+        return Items(np.flatnonzero(tables().tree_sentence == self.id), Derivation)
+
+    @property
+    def _set(self) -> int:
+        return int(tables().sentence_set[self.id])
+
+
+@dataclass(frozen=True)
+class Derivation:
+    """One tree. Its id is the published database's structure id."""
+
+    id: int
+
+    @property
+    def sentence(self) -> Sentence:
+        return sentence_at(int(tables().tree_sentence[self.id]))
+
+    @property
+    def clause(self) -> Clause:
+        """The choices that made it, such as its topic."""
+        return all_clauses()[int(tables().tree_clause[self.id])]
+
+    @cached_property
+    def tree(self) -> Node:
+        return in_order(_initial_tree(self.clause), values_of(int(tables().tree_order[self.id])))
+
+    @property
+    def grammars(self) -> list[int]:
+        return _members(tables().tree_set[self.id])
+
+    @property
+    def signature(self) -> dict[str, int]:
+        """The values that it uses: all its grammars have them."""
+        return _shared(tables().tree_set[self.id])
+
+
+class Items(Sequence[T], Generic[T]):
+    """Sentences or derivations in order of id. Each is made when asked for, so slices are cheap."""
+
+    def __init__(self, ids: Array, make: Callable[[int], T]) -> None:
+        self.ids, self._make = ids, make
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @overload
+    def __getitem__(self, index: int) -> T: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Items[T]": ...
+    def __getitem__(self, index: int | slice) -> "T | Items[T]":
+        if isinstance(index, slice):
+            return Items(self.ids[index], self._make)
+        return self._make(int(self.ids[index]))
+
+    def __iter__(self) -> Iterator[T]:
+        return map(self._make, self.ids.tolist())
+
+
+class Relations(NamedTuple):
+    """The other grammars whose languages equal, properly contain or lie within a grammar's."""
+
+    equivalent: list[int]
+    supersets: list[int]
+    subsets: list[int]
+
+
+_loading = threading.Lock()
+_loaded: list[Tables] = []
+_initial_tree = cache(initial_tree)
+
+
+def tables() -> Tables:
+    """The domain's arrays, read from the cache or generated, once for each process."""
+    if not _loaded:
+        with _loading:
+            if not _loaded:
+                _loaded.append(cached_tables())
+    return _loaded[0]
+
+
+@cache
+def sentence_lines() -> list[str]:
+    """`force<tab>pattern` for each sentence id, which is also their sorted order."""
+    return tables().sentence_text.tobytes().decode().split("\n")
+
+
+def load_domain() -> None:
+    """Read or generate the domain now. Otherwise the first query does it."""
+    sentence_lines()
+    all_clauses()
+
+
+def sentence_at(id: int) -> Sentence:
+    return Sentence(id, *sentence_lines()[id].split("\t"))
+
+
+def sentence_id(force: str, pattern: str) -> int | None:
+    """None if no grammar has the sentence."""
+    lines, line = sentence_lines(), f"{force}\t{pattern}"
+    place = bisect_left(lines, line)
+    return place if lines[place : place + 1] == [line] else None
+
+
+def find_sentences(text: int | str) -> list[Sentence]:
+    """From an id, `Q Aux S Verb` or `Aux S Verb?`. A bare pattern is tried under every force."""
+    if isinstance(text, int) or text.strip().isdecimal():
+        return [sentence_at(_checked_id(text, len(sentence_lines()), "sentence"))]
+    given, pattern = read_sentence(text)
+    ids = (sentence_id(force, pattern) for force in ([given] if given else FORCES))
+    return [sentence_at(id) for id in ids if id is not None]
+
+
+def get_sentence(text: int | str) -> Sentence:
+    """The one sentence that `find_sentences` finds, or a `HarnessError`."""
+    found = find_sentences(text)
+    if not found:
+        raise harness.HarnessError(f"No grammar has {text!r}. Check its force and its word order.")
+    if len(found) > 1:
+        forces = " or ".join(sentence.force for sentence in found)
+        raise harness.HarnessError(f"{text!r} has several forces. Put {forces} before it.")
+    return found[0]
+
+
+def get_derivation(id: int | str) -> Derivation:
+    return Derivation(_checked_id(id, len(tables().tree_set), "derivation"))
+
+
+def language(grammar: int | str) -> Items[Sentence]:
+    """The distinct sentences of one grammar."""
+    return Items(sentence_ids(read_grammar(grammar)), sentence_at)
+
+
+def sentence_ids(grammar: int) -> Array:
+    return np.flatnonzero(holding(tables().sets, grammar)[tables().sentence_set])
+
+
+def count_licensed(sentences: Array) -> Array:
+    """For each of `GRAMMARS`, how many of these sentence ids it has. Ids may repeat."""
+    return count_by_grammar(tables().sets, tables().sentence_set[sentences])
+
+
+def relations(grammar: int | str) -> Relations:
+    grammar = read_grammar(grammar)
+    own = sentence_ids(grammar)
+    in_both = count_licensed(own)
+    contains, within = in_both == len(own), in_both == tables().language_size
+    kinds = (contains & within & (grammar != IDS), contains & ~within, within & ~contains)
+    return Relations(*(IDS[kind].tolist() for kind in kinds))
+
+
+def _checked_id(text: int | str, count: int, kind: str) -> int:
+    digits = str(text).strip()
+    if not (digits.isdecimal() and len(digits) < 10 and int(digits) < count):
+        raise harness.HarnessError(f"There is no {kind} {text}. Give an id from 0 to {count - 1}.")
+    return int(digits)
+
+
+def _members(row: int) -> list[int]:
+    return list(IDS[unpack(tables().sets[row])].tolist())
+
+
+def _shared(row: int) -> dict[str, int]:
+    return values_of(int(tables().set_ones[row]), int(tables().set_mask[row]))

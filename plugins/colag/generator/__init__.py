@@ -1,0 +1,1 @@
+"""Generating the domain from its rules."""

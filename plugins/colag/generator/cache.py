@@ -1,0 +1,50 @@
+"""The generated tables on disk."""
+
+import hashlib
+import logging
+import zipfile
+import zlib
+from pathlib import Path
+
+import numpy as np
+
+import harness
+
+from .tables import Tables, generate
+
+FORMAT = 1
+
+log = logging.getLogger("harness")
+
+
+def cached_tables() -> Tables:
+    """The stored tables. They are generated if absent, damaged, or made by other code."""
+    path, stamp = harness.download_folder("colag") / "domain.npz", _stamp()
+    if tables := _read(path, stamp):
+        return tables
+    log.info("Generating the CoLAG domain. This takes a few seconds, once.")
+    tables = generate()
+    try:
+        with harness.replacing(path) as partial:
+            np.savez_compressed(partial, stamp=np.array(stamp), **tables._asdict())
+    except OSError as error:
+        log.warning(f"{path}: {error.strerror}. Set HARNESS_CACHE to a folder that you can write.")
+    return tables
+
+
+def _stamp() -> str:
+    here = Path(__file__).parent
+    shared = (here.parent / f"{name}.py" for name in ("parameters", "tokens", "tree"))
+    source = b"".join(file.read_bytes() for file in [*sorted(here.glob("*.py")), *shared])
+    return f"{FORMAT} {hashlib.sha256(source).hexdigest()}"
+
+
+def _read(path: Path, stamp: str) -> Tables | None:
+    """The zip format checks each array against its checksum."""
+    try:
+        with path.open("rb") as file, np.lib.npyio.NpzFile(file) as stored:
+            if str(stored["stamp"]) == stamp:
+                return Tables(*(stored[name] for name in Tables._fields))
+    except (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error):
+        pass
+    return None

@@ -1,0 +1,132 @@
+"""Choosing grammars, and sentences of theirs."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from .domain import Derivation, Items, Sentence, find_sentences, sentence_at, sentence_lines, tables
+from .generator.grammar_sets import IDS, Array, holding, pack
+from .generator.tables import SPELLING_BIT
+from .parameters import as_bits, checked_values, read_values
+from .tokens import read_force, spellings_like
+
+Grammars = int | str | Iterable[int | str]
+"""One or several of whatever `read_values` reads. With open parameters, all grammars that fit."""
+Words = str | Iterable[str]
+"""Several words, or one string of them with commas or spaces between."""
+GivenValues = str | Mapping[str, int | str]
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    """What `select` found."""
+
+    _grammars: Array
+    _passing: Array
+    """Whether each sentence of the domain passes the filters."""
+
+    @property
+    def grammars(self) -> list[int]:
+        """The chosen grammars. Filters on sentences do not narrow them."""
+        return list(IDS[self._grammars].tolist())
+
+    @cached_property
+    def sentences(self) -> Items[Sentence]:
+        """The distinct sentences that pass the filters and that any of the grammars has."""
+        return Items(
+            np.flatnonzero(self._passing & self._in_sets[tables().sentence_set]), sentence_at
+        )
+
+    @cached_property
+    def derivations(self) -> Items[Derivation]:
+        """The distinct derivations of those sentences under those grammars."""
+        return self._derivations(self._in_sets)
+
+    def derivations_under(self, grammar: int) -> Items[Derivation]:
+        return self._derivations(holding(tables().sets, grammar))
+
+    @cached_property
+    def _in_sets(self) -> Array:
+        return _meeting(self._grammars)
+
+    @cached_property
+    def _passing_trees(self) -> Array:
+        return np.asarray(self._passing[tables().tree_sentence])
+
+    def _derivations(self, in_sets: Array) -> Items[Derivation]:
+        return Items(np.flatnonzero(self._passing_trees & in_sets[tables().tree_set]), Derivation)
+
+
+def select(
+    grammars: Grammars = "all",
+    *,
+    values: GivenValues = "",
+    forces: Words = (),
+    having: Words = (),
+    lacking: Words = (),
+    triggers: GivenValues = "",
+    not_in: Grammars = (),
+    sentence: int | str | None = None,
+) -> Selection:
+    """The sentences that pass every filter. Bad input raises `HarnessError`.
+
+    grammars: in the language of at least one of these...
+    values: ...that has these parameter values.
+    forces: of one of these types, such as `DEC` or `question`.
+    having: with each of these tokens or features, such as `PP`, `O1[+WH]` or `+WA`.
+    lacking: with none of these.
+    triggers: an unambiguous trigger for each of these values.
+    not_in: in none of these grammars' languages.
+    sentence: only this one, as `find_sentences` reads it.
+    """
+    domain = tables()
+    mask, bits = _bits(values)
+    chosen = _fitting(grammars) & (IDS & mask == bits)
+    mask, bits = _bits(triggers)
+    triggering = (domain.set_mask & mask == mask) & (domain.set_ones & mask == bits)
+    passing = (triggering & ~_meeting(_fitting(not_in)))[domain.sentence_set]
+    for words, wanted in ((having, True), (lacking, False)):
+        for word in _split(words):
+            spellings = sum(SPELLING_BIT[each] for each in spellings_like(word))
+            passing &= (domain.sentence_spellings & spellings > 0) == wanted
+    if names := _split(forces):
+        passing &= _among(np.concatenate([_ids_of_force(read_force(name)) for name in names]))
+    if sentence is not None:
+        passing &= _among([each.id for each in find_sentences(sentence)])
+    return Selection(chosen, passing)
+
+
+def _bits(values: GivenValues) -> tuple[int, int]:
+    if isinstance(values, str):
+        return as_bits(read_values(values.strip() or "all"))
+    return as_bits(checked_values(values))
+
+
+def _split(words: Words) -> list[str]:
+    return (words if isinstance(words, str) else " ".join(words)).replace(",", " ").split()
+
+
+def _fitting(grammars: Grammars) -> Array:
+    chosen = np.zeros(len(IDS), bool)
+    for each in [grammars] if isinstance(grammars, int | str) else grammars:
+        mask, bits = as_bits(read_values(each))
+        chosen |= IDS & mask == bits
+    return chosen
+
+
+def _meeting(grammars: Array) -> Array:
+    """Whether each of the domain's sets holds any of these grammars."""
+    return np.asarray((tables().sets & pack(grammars)).any(1))
+
+
+def _ids_of_force(force: str) -> Array:
+    return np.arange(*(bisect_left(sentence_lines(), force + end) for end in "\t\n"))
+
+
+def _among(ids: Array | list[int]) -> Array:
+    among = np.zeros(len(sentence_lines()), bool)
+    among[ids] = True
+    return among

@@ -1,0 +1,76 @@
+"""A phrase-structure tree."""
+
+import re
+from collections.abc import Container, Iterable, Iterator
+from typing import NamedTuple
+
+from .tokens import WA, WH, bare
+
+NULL = "[+NULL]"
+
+
+class Node(NamedTuple):
+    name: str
+    """A category such as `Vbar`, or a leaf's token."""
+    features: str = ""
+    """As in `[+FIN][SLASH O1]`."""
+    children: tuple["Node", ...] = ()
+
+    @property
+    def label(self) -> str:
+        return self.name + self.features
+
+    @property
+    def feature_list(self) -> list[str]:
+        return re.findall(r"\[.*?\]", self.features)
+
+    @property
+    def is_audible(self) -> bool:
+        return not self.children and NULL not in self.features
+
+    @property
+    def spelling(self) -> str:
+        """A leaf as it stands in a pattern."""
+        return self.name + WH * (WH in self.features) + WA * (WA in self.features)
+
+    def nodes(self) -> Iterator["Node"]:
+        """This node and all below it, each before its children."""
+        waiting = [self]
+        while waiting:
+            yield (node := waiting.pop())
+            waiting += node.children[::-1]
+
+    def pattern(self) -> str:
+        return " ".join([node.spelling for node in self.nodes() if node.is_audible])
+
+    def brackets(self) -> str:
+        """The tree on one line, as the published database writes it."""
+        name, features, children = self
+        if not children:
+            return f'"{name}{features}"'
+        return f"({name}{features}{''.join([child.brackets() for child in children])})"
+
+    def mirrored(self, names: Container[str]) -> "Node":
+        """The tree with the children of the nodes so named in reverse order."""
+        name, features, children = self
+        if not children:
+            return self
+        ordered = children[::-1] if name in names else children
+        return Node(name, features, tuple([child.mirrored(names) for child in ordered]))
+
+
+def context_free_rules(trees: Iterable[Node]) -> list[tuple[str, tuple[str, ...]]]:
+    """The productions that the trees use, from the top down. A terminal is in double quotes."""
+    rules = {
+        (node.label, tuple(c.label if c.children else c.brackets() for c in node.children))
+        for tree in trees
+        for node in tree.nodes()
+        if node.children
+    }
+    return sorted(rules, key=lambda rule: (_TOP_DOWN.index(bare(rule[0])), rule))
+
+
+_TOP_DOWN = (
+    *("CP", "Cbar", "C", "IP", "Ibar", "I"),
+    *("NegP", "NegBar", "Negbar", "Neg", "VP", "Vbar", "V", "PP"),
+)
