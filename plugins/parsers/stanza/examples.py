@@ -1,0 +1,130 @@
+"""A treebank as examples for Stanza's trainers."""
+
+import random
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
+
+import harness
+
+_SHARE_UNCAPITALISED = 0.4
+_SHARE_WITH_COMMA = 0.1
+
+
+class Token(NamedTuple):
+    """A piece of the written text, and its one or more words."""
+
+    text: str
+    after_space: bool
+    words: list[harness.Word]
+
+
+Sentence = list[Token]
+
+
+def examples(trees: "harness.Treebank", rng: random.Random) -> list[Sentence]:
+    """The trees, with some rewritten in ways that real text has and treebanks may lack."""
+    sentences = list(_sentences(trees))
+    inner = Counter(token.text for sentence in sentences for token in sentence[1:])
+    for index, sentence in enumerate(sentences):
+        first = sentence[0].text
+        if inner[first.lower()] > inner[first] and rng.random() < _SHARE_UNCAPITALISED:
+            sentence = _uncapitalised(sentence)
+        gaps = [position for position, token in enumerate(sentence) if token.after_space]
+        if not inner[","] and gaps and rng.random() < _SHARE_WITH_COMMA:
+            sentence = _with_comma(sentence, rng.choice(gaps))
+        sentences[index] = sentence
+    return sentences
+
+
+def words_of(sentence: Sentence) -> list[harness.Word]:
+    return [word for token in sentence for word in token.words]
+
+
+def written(sentence: Sentence) -> str:
+    return "".join(" " * token.after_space + token.text for token in sentence)
+
+
+def labels(sentence: Sentence) -> str:
+    """A digit a character: 1 ends a token and 3 one of several words; 2 and 4 the sentence too."""
+    return "".join(
+        "0" * (token.after_space + len(token.text) - 1)
+        + str((3 if len(token.words) > 1 else 1) + (position == len(sentence)))
+        for position, token in enumerate(sentence, 1)
+    )
+
+
+def entries(sentence: Sentence) -> list[dict[str, Any]]:
+    """The sentence as `stanza.Document` takes it."""
+    rows: list[dict[str, Any]] = []
+    position = 0
+    for token in sentence:
+        if len(token.words) > 1:
+            rows.append({"id": (position + 1, position + len(token.words)), "text": token.text})
+        for form, upos, head, relation, lemma, feats in token.words:
+            position += 1
+            tags = {"lemma": lemma, "upos": upos, "feats": feats}
+            rows.append({"id": position, "text": form, **tags, "head": head, "deprel": relation})
+    return rows
+
+
+def _sentences(trees: "harness.Treebank") -> Iterator[Sentence]:
+    heads = iter(trees.words["head"].to_pylist())
+    columns = map(trees.split, ("multiword", "form", "upos", "relation", "lemma", "feats"))
+    for text, ranges, *fields in zip(trees.written(), *columns, strict=True):
+        words = [
+            # Stanza's lemmatizer gives the form where it knows no lemma, so the parser sees that.
+            harness.Word(form, upos, next(heads), relation, form if lemma == "_" else lemma, feats)
+            for form, upos, relation, lemma, feats in zip(*fields, strict=True)
+        ]
+        if any("_" in (word.upos, word.relation) for word in words):
+            raise harness.HarnessError(
+                f"The tree of {text[:60]!r} lacks a part of speech or a relation. "
+                "Stanza trains on complete trees only: fill it in, or remove it."
+            )
+        if any(w.feats != "_" and f.count("=") != 1 for w in words for f in w.feats.split("|")):
+            raise harness.HarnessError(
+                f"The tree of {text[:60]!r} has features that are not Name=Value. Correct them."
+            )
+        if sentence := _aligned(list(_tokens(words, ranges)), harness.clean(text)):
+            yield sentence
+
+
+def _tokens(words: Sequence[harness.Word], ranges: Sequence[str]) -> Iterator[Token]:
+    rest = enumerate(words, 1)
+    for position, word in rest:
+        last, text = (ranges[position - 1] or f"{position}\t{word.form}").split("\t")[:2]
+        others = [other for _, other in islice(rest, max(0, int(last) - position))]
+        yield Token(harness.clean(text) or "_", False, [word, *others])
+
+
+def _aligned(tokens: Sequence[Token], text: str) -> Sentence:
+    """The tokens, spaced as in the text, or as usual where the text does not match them."""
+    sentence: Sentence = []
+    for token in tokens:
+        after_space, text = text.startswith(" "), text.lstrip()
+        if not text.startswith(token.text):
+            text, pair = "", f"a {token.text}"
+            after_space = bool(sentence) and harness.attach_punctuation(pair) == pair
+        sentence.append(token._replace(after_space=after_space))
+        text = text[len(token.text) :]
+    return sentence
+
+
+def _uncapitalised(sentence: Sentence) -> Sentence:
+    """Transcripts such as CHILDES do not capitalise the first word, though their treebanks do."""
+    first = sentence[0]
+    words = [word._replace(form=word.form.lower()) for word in first.words]
+    return [Token(first.text.lower(), False, words), *sentence[1:]]
+
+
+def _with_comma(sentence: Sentence, gap: int) -> Sentence:
+    """A tokenizer that has seen no comma takes one for a letter."""
+    before = len(words_of(sentence[:gap]))
+    shifted = [
+        token._replace(words=[w._replace(head=w.head + (w.head > before)) for w in token.words])
+        for token in sentence
+    ]
+    comma = Token(",", False, [harness.Word(",", "PUNCT", before, "punct", ",")])
+    return [*shifted[:gap], comma, *shifted[gap:]]
