@@ -25,13 +25,15 @@ UTF_8 = "utf-8-sig"
 _HEAD_BYTES = 1 << 15
 _WORD = re.compile(r"[^\W_]\S*")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_UNSEEN = re.compile(r"\ufeff|\x1b\[[\d;]*m")  # byte-order marks, and a terminal's colours
 _SPACE_AT_PUNCTUATION = re.compile(r" (?=[.,;:!?…)\]}%]+(?: |$))|(?<=[(\[{¿¡]) ")
 
 
 def clean(sentence: str) -> str:
     """The sentence in NFC, on one line, with single spaces and no control characters."""
+    sentence = sentence.strip()  # so that a line end alone does not take the slow way
     if not sentence.isprintable():
-        sentence = _CONTROL.sub(" ", sentence).replace("\ufeff", "")
+        sentence = _CONTROL.sub(" ", _UNSEEN.sub("", sentence))
     return unicodedata.normalize("NFC", " ".join(sentence.split()))
 
 

@@ -1,6 +1,7 @@
 """Children's ages as tables write them."""
 
 import re
+import unicodedata
 from typing import Literal
 
 Unit = Literal["days", "months", "years"]
@@ -10,7 +11,8 @@ MONTHS_IN = {"days": 12 / 365.25, "months": 1.0, "years": 12.0}
 
 _CHAT_AGE = re.compile(r"(\d+);(\d*)\.?(\d*)")
 _NUMBER = re.compile(r"\d+([.,]\d*)?([eE][-+]?\d\d?)?")
-_THOUSANDS = re.compile(r"[1-9],\d{3}")
+_SURE_THOUSANDS = re.compile(r"(?<=\d)(?:[ ']|,(?=\d{3}\.)|\.(?=\d{3},))(?=\d{3})")
+_MAYBE_THOUSANDS = re.compile(r"[1-9],\d{3}")
 
 
 def unit_in_name(column: str) -> Unit | None:
@@ -28,6 +30,7 @@ def months_in_chat_age(written: str) -> float | None:
 
 def number_in(written: str) -> float | None:
     """With a decimal point or comma. None for anything else, `1,096` included: it may be either."""
-    if _NUMBER.fullmatch(written) and not _THOUSANDS.fullmatch(written):
+    written = _SURE_THOUSANDS.sub("", unicodedata.normalize("NFKC", written))
+    if _NUMBER.fullmatch(written) and not _MAYBE_THOUSANDS.fullmatch(written):
         return float(written.replace(",", "."))
     return None

@@ -48,7 +48,7 @@ class Babylm(HasSpeakers, SplitsSentences):
 
     def _passages(self, lines: Iterable[str], source: str) -> Iterator[str | harness.LeftOut]:
         in_transcript = "childes" in source
-        for line in filter(None, map(str.strip, lines)):
+        for line in filter(None, map(harness.clean, lines)):
             if _HEADING.match(line):
                 in_transcript = ".cha " in line
                 yield harness.LeftOut("heading")

@@ -19,8 +19,7 @@ _LINES_ABOVE_HEADER = 20
 
 _DELIMITERS = "\t,;|"
 _QUOTED_CELL = re.compile(r'"((?:[^"]|"")*+)"')
-_OPENS_CELL = re.compile(r'(?:^|\t)"(?:[^"\t]|"")*+$')
-_CLOSES_CELL = re.compile(r'(?:[^"\t]|"")*+"(?:\t|$)')
+_OPENS_CELL = re.compile(r'(?:^|\t)"(?:[^"\t]|"")*+(?:\t|$)')
 _MOST_LINES_IN_A_CELL = 200
 _LONGEST_CELL = 1 << 24
 
@@ -48,6 +47,16 @@ def find_header(lines: list[str], wanted: Callable[[str], bool]) -> Header | Non
     return None
 
 
+def have_columns(lines: list[str]) -> bool:
+    """Whether these lines are surely a table's, whatever its columns are called."""
+    if len(lines) < 3:
+        return False
+    if names := re.fullmatch(r'"?\w*"?(?:([,;])"?[^\W\d]\w*"?)+', lines[0].strip(), re.ASCII):
+        return all(line.count(names[1]) >= lines[0].count(names[1]) for line in lines)
+    widths = {line.strip().count("\t") for line in lines}
+    return len(widths) == 1 and widths != {0} and all(" " in line for line in lines[1:])
+
+
 def numbered_columns(line: str) -> Header:
     """For a table with no header."""
     delimiter = next((each for each in _DELIMITERS if each in line), "\t")
@@ -57,7 +66,7 @@ def numbered_columns(line: str) -> Header:
 def delimited_rows(lines: Iterable[str], header: Header, file: harness.File) -> Iterator[Row]:
     body, width = islice(lines, header.line, None), len(header.names)
     tabs = header.delimiter == "\t"
-    for offset, cells in _tab_rows(body) if tabs else _csv_rows(body, header, file):
+    for offset, cells in _tab_rows(body, width) if tabs else _csv_rows(body, header, file):
         number = header.line + offset
         if len(cells) > width and any(cell.strip() for cell in cells[width:]):
             raise harness.HarnessError(
@@ -131,31 +140,33 @@ def _csv_rows(
         ) from None
 
 
-def _tab_rows(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
+def _tab_rows(lines: Iterable[str], width: int) -> Iterator[tuple[int, list[str]]]:
     """Some programs quote cells and some never do, so a quote counts only around a whole cell."""
-    source = enumerate((line.rstrip("\n") for line in lines), 1)
+    source = enumerate(lines, 1)
     ahead: deque[tuple[int, str]] = deque()
     while row := ahead.popleft() if ahead else next(source, None):
         number, line = row
-        if '"' not in line:
-            yield number, line.split("\t")
-            continue
-        while _OPENS_CELL.search(line):
-            ahead.extend(islice(source, _MOST_LINES_IN_A_CELL - len(ahead)))
-            if not (count := _lines_to_close_cell(text for _, text in ahead)):
-                break
-            line = "\n".join([line, *(ahead.popleft()[1] for _ in range(count))])
-        yield number, [_unquoted(cell) for cell in line.split("\t")]
+        cells = line.rstrip("\n").split("\t")
+        if '"' in line:
+            cells = [_unquoted(cell) for cell in cells]
+            if _OPENS_CELL.search(line):
+                ahead.extend(islice(source, _MOST_LINES_IN_A_CELL - len(ahead)))
+                if spread := _spread_row([line, *(text for _, text in ahead)], width):
+                    cells, more_lines = spread
+                    for _ in range(more_lines):
+                        ahead.popleft()
+        yield number, cells
 
 
-def _lines_to_close_cell(lines: Iterable[str]) -> int:
-    """Zero if the quote that opened it was only text."""
-    for count, line in enumerate(lines, 1):
-        if _CLOSES_CELL.match(line):
-            return count
-        if "\t" in line or '"' in line.replace('""', ""):
-            break
-    return 0
+def _spread_row(lines: list[str], width: int) -> tuple[list[str], int] | None:
+    """The cells of a row with tabs or line ends in quotes, and how many more lines it takes."""
+    reader = csv.reader(lines, delimiter="\t", strict=True)
+    try:
+        cells = next(reader)
+    except csv.Error:
+        return None
+    whole_rows = all(line.count("\t") == width - 1 > 0 for line in lines[: reader.line_num])
+    return None if whole_rows or len(cells) != width else (cells, reader.line_num - 1)
 
 
 def _unquoted(cell: str) -> str:

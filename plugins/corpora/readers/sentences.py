@@ -23,7 +23,9 @@ _SPACE_IN_WORD = re.compile(
     r"|(?<=\b[cdjlmnst]['’]) (?=\w)|(?<=qu['’]) (?=\w)",
     re.IGNORECASE,
 )
-_QUOTED = re.compile(r'(?<!\S)" (.*?) "(?!\S)')
+_QUOTED = re.compile(r'(?<!\S)" ([^"]*) "(?![^\s.,;:?!])')
+# A quotation may run over several sentences, each of which has only one of its marks.
+_AT_LONE_QUOTE = re.compile(rf'(?<=[{STOPS}]) (?="$)|(?<=^") |(?<= ") ')
 
 
 class SplitsSentences(harness.FileCorpus):
@@ -116,4 +118,4 @@ def join_lines(lines: Iterable[str]) -> str:
 def detokenize(tokenized: str) -> str:
     """`" he 'll swim . "` as `"he'll swim."`"""
     text = _QUOTED.sub(r'"\1"', harness.attach_punctuation(tokenized))
-    return harness.attach_punctuation(_SPACE_IN_WORD.sub("", text))
+    return _AT_LONE_QUOTE.sub("", _SPACE_IN_WORD.sub("", text))

@@ -67,7 +67,7 @@ def _cues(text: str, file: harness.File) -> Iterator[_Cue]:
     # Automatic captions roll: each cue repeats the last line of the one before.
     above, above_end = "", -1
     for event in events:
-        lines = [line for line in event.plaintext.split("\n") if line.strip()]
+        lines = list(filter(None, map(harness.clean, event.plaintext.split("\n"))))
         rolls = format == "vtt" and lines[:1] == [above] and event.start == above_end
         if lines[rolls:]:
             italic = event.text.lstrip().startswith(r"{\i1}")

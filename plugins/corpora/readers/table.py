@@ -26,7 +26,7 @@ _AGE = (
 )
 _MISSING = frozenset(["", "NA", "N/A", "#N/A", "NULL", "NaN", r"\N"])
 _OLDEST_CHILD_MONTHS = 18 * 12
-_ROWS_JUDGED = 200
+_ROWS_JUDGED, _LINES_JUDGED = 200, 20
 
 
 class Table(HasAges, SplitsSentences):
@@ -54,9 +54,12 @@ class Table(HasAges, SplitsSentences):
         lines = [line for line in head.split("\n") if line.strip()]
         header = rows.find_header(lines[:3], _TEXT.__contains__)
         if header and len(header.names) > 1:
-            below = lines[header.line :][:5]
-            return all(line.count(header.delimiter) >= len(header.names) - 1 for line in below[:1])
-        return False
+            below = lines[header.line : header.line + 1]
+            return all(line.count(header.delimiter) >= len(header.names) - 1 for line in below)
+        # A transcript's lines have a tab each too.
+        return rows.have_columns(lines[:_LINES_JUDGED]) and not head.lstrip().startswith(
+            tuple("@*")
+        )
 
     def read(self, file: harness.File) -> Iterator[str | harness.LeftOut]:
         said = self._said(file)
@@ -150,7 +153,8 @@ class Table(HasAges, SplitsSentences):
     def _no_column(self, file: harness.File, seen: str) -> harness.HarnessError:
         return harness.HarnessError(
             f"{file}: no column named {self.column or 'text, utterance, gloss or sentence'} "
-            f"({seen}). Use table:path={self.path},column=NAME, or header=false,column=NUMBER."
+            f"({seen}). Use table:path={self.path},column=NAME, or header=false,column=NUMBER, "
+            "or text:path=… for whole lines."
         )
 
     def _age_names(self) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain, starmap
 
 import harness
 
@@ -16,9 +17,10 @@ _NOT_SHOWN = re.compile(r"<ref\b[^<>]*(?<!/)>.*?</ref>|__[A-Z]+__|^BULLET::::-?"
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _LINK = re.compile(r"\[\[(?:[^\[\]|:]*\|)?([^\[\]|:]*)\]\]")
 # Where a template was, such as a pronunciation, only its brackets and commas are left.
-_EMPTIED = re.compile(r' ?\([\s,;:"]*\)|(?<=\()[\s,;:]+|[\s,;:]+(?=\))')
-_MARKUP = re.compile(r"\b(?:formula|codice)_\d|\[\[|\]\]|\{\{|\}\}|\||''|^!")
+_EMPTIED = re.compile(r' ?\([\s,;:"]*\)|(?<=\()[\s,;:]+|[\s,;:]+(?=\))| (?=,)')
+_MARKUP = re.compile(r"\b(?:formula|codice)_\d|\[\[|\]\]|\{\{|\}\}|\||''|^[!,]|^[\d\W]+$")
 _SHORTEST_PARAGRAPH_WORDS, _LONGEST_HEADING = 6, 50
+_MOST_LINES_HELD = 10_000
 
 
 class Wikiextractor(SplitsSentences):
@@ -31,10 +33,10 @@ class Wikiextractor(SplitsSentences):
     def read(self, file: harness.File) -> Iterator[str | harness.LeftOut]:
         is_json = harness.read_head(file, self.encoding).lstrip().startswith("{")
         with harness.open_text(file, self.encoding) as lines:
-            paragraphs = _in_json(lines, file) if is_json else _in_docs(lines)
-            for sentence in self.split(_paragraph(*each) for each in paragraphs):
+            articles = _in_json(lines, file) if is_json else _in_docs(lines)
+            for sentence in self.split(chain.from_iterable(starmap(_paragraphs, articles))):
                 marked_up = isinstance(sentence, str) and _MARKUP.search(sentence)
-                yield harness.LeftOut("holds a formula or markup") if marked_up else sentence
+                yield harness.LeftOut("a formula, markup or bare number") if marked_up else sentence
 
 
 def is_wiki_json(head: str) -> bool:
@@ -46,34 +48,46 @@ def is_wiki_json(head: str) -> bool:
     )
 
 
-def _in_json(lines: Iterable[str], file: harness.File) -> Iterator[tuple[str, str]]:
+def _in_json(lines: Iterable[str], file: harness.File) -> Iterator[tuple[str, list[str]]]:
     for number, article in json_records(lines, file):
         if not isinstance(text := article.get("text", False), str | None):
             raise harness.HarnessError(f"{file}, line {number}: no text. Extract the dump again.")
-        for line in (text or "").splitlines():
-            yield line, str(article.get("title"))
+        yield str(article.get("title")), (text or "").splitlines()
 
 
-def _in_docs(lines: Iterable[str]) -> Iterator[tuple[str, str]]:
+def _in_docs(lines: Iterable[str]) -> Iterator[tuple[str, list[str]]]:
     title = ""
+    article: list[str] = []
     for line in lines:
-        if opening := re.search(r'<doc\s[^>]*\btitle="(.*)">', line):
-            title = opening[1]
-        yield line, title
+        opening = re.search(r'<doc\s[^>]*\btitle="(.*)">', line)
+        if opening or len(article) == _MOST_LINES_HELD:
+            yield title, article
+            title, article = opening[1] if opening else title, []
+        article.append(line)
+    yield title, article
 
 
-def _paragraph(line: str, title: str) -> str | harness.LeftOut:
+def _paragraphs(title: str, lines: list[str]) -> Iterator[str | harness.LeftOut]:
+    texts, title = list(filter(None, map(_without_markup, lines))), _without_markup(title)
+    if texts[:1] == [title]:
+        yield HEADING
+        del texts[0]
+    for place, text in enumerate(texts):
+        yield HEADING if _is_heading(text, 0 < place < len(texts) - 1) else text
+
+
+def _without_markup(line: str) -> str:
     # Entities are escaped twice in some versions.
-    text = _NOT_SHOWN.sub("", html.unescape(html.unescape(line)))
+    text = _NOT_SHOWN.sub("", harness.clean(html.unescape(html.unescape(line))))
     text = _TAG.sub(lambda tag: " " if tag[0].startswith("<br") else "", text)
-    text = harness.clean(_EMPTIED.sub("", _LINK.sub(r"\1", text)))
-    if text and (text == html.unescape(title) or _is_heading(text)):
-        return HEADING
-    return text
+    return _EMPTIED.sub("", _LINK.sub(r"\1", text)).strip()
 
 
-def _is_heading(text: str) -> bool:
+def _is_heading(text: str, between_paragraphs: bool) -> bool:
     """WikiExtractor adds a full stop to a heading, so only its shortness gives it away."""
-    short = len(text) < _LONGEST_HEADING and harness.count_words(text) < _SHORTEST_PARAGRAPH_WORDS
-    marked = text.startswith(("Section::::", "== ", "==="))
-    return marked or (short and (text[-1] in ".?" or not ENDS_SENTENCE.search(text)))
+    if text.startswith(("Section::::", "== ", "===")):
+        return True
+    if len(text) >= _LONGEST_HEADING or harness.count_words(text) >= _SHORTEST_PARAGRAPH_WORDS:
+        return False
+    may_be_heading = between_paragraphs or (text.isascii() and harness.count_words(text) < 3)
+    return (may_be_heading and text[-1] in ".?") or not ENDS_SENTENCE.search(text)
