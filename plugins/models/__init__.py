@@ -4,9 +4,12 @@ import harness
 
 from .char_lstm import CharLstm
 from .children import Children
+from .hf import HuggingFace
+from .ngram import Ngram
 from .texts import Texts
+from .transformer import Transformer
 
 
 @harness.hookimpl
 def harness_models() -> list[type[harness.Model]]:
-    return [CharLstm, Children, Texts]
+    return [CharLstm, Children, HuggingFace, Ngram, Texts, Transformer]

@@ -73,13 +73,14 @@ class CharLstm(NeuralModel, default=True):
 
     def score(self, snapshot: Path, sentences: Sequence[str], job: harness.Job) -> list[float]:
         from ..neural.hardware import Hardware
-        from ..neural.scoring import score_sequences
+        from ..neural.network import Span
+        from ..neural.scoring import score_spans
         from .network import Lstm
 
         device = Hardware.set_up(job).device
         network = Lstm.load(snapshot, device)
-        sequences = [network.encode([sentence]).tolist() for sentence in sentences]
-        return score_sequences(network.from_sentence_start, sequences, device)
+        spans = [Span(network.encode([sentence]).tolist()) for sentence in sentences]
+        return score_spans(lambda tokens, _: network.from_sentence_start(tokens), spans, device)
 
     def methods(self) -> str:
         return (

@@ -1,7 +1,7 @@
 """The LSTM, its alphabet and its snapshots."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
@@ -15,6 +15,7 @@ from torch import Tensor, nn
 import harness
 
 from ..neural.network import IGNORED, Batch, Network, State
+from ..neural.sampling import Advance, Draw
 
 END, UNKNOWN = 0, 1
 _FORMAT = 1
@@ -82,8 +83,8 @@ class Lstm(Network):
         return [weights for weights in self.lstm.parameters() if weights.dim() == 2]
 
     @torch.no_grad()
-    def stepper(self, streams: int, dtype: torch.dtype) -> Callable[[Tensor], Tensor]:
-        """A function from each stream's last token to the logits of its next.
+    def stepper(self, streams: int, dtype: torch.dtype) -> Advance:
+        """A function from each stream's last token to its next.
 
         It stands in for `forward`, which would rearrange the weights again at every character.
         The first layer's input product is a table look-up.
@@ -96,7 +97,7 @@ class Lstm(Network):
         hidden, cells = (list(each.clone()) for each in self._primed(streams))
         first_letters = self.first_letters.log()
 
-        def advance(tokens: Tensor) -> Tensor:
+        def advance(tokens: Tensor, draw: Draw) -> Tensor:
             for layer, (into, across, bias) in enumerate(weights):
                 below = hidden[layer - 1].to(dtype)
                 gates = torch.addmm(bias, below, into) if layer else table.index_select(0, tokens)
@@ -106,7 +107,7 @@ class Lstm(Network):
                 hidden[layer] = cells[layer].tanh().mul_(emit.sigmoid_())
             logits = self.output(hidden[-1])
             logits[:, UNKNOWN] = -torch.inf
-            return torch.where((tokens == END)[:, None], first_letters, logits)
+            return draw(torch.where((tokens == END)[:, None], first_letters, logits))
 
         return advance
 

@@ -1,6 +1,7 @@
 """Choosing the device and the number format."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -33,6 +34,11 @@ class Hardware:
     def __str__(self) -> str:
         name = torch.cuda.get_device_name(self.device) if self.device.type == "cuda" else None
         return f"{name or self.device.type}, {str(self.dtype).removeprefix('torch.')}"
+
+
+def cache_sized(matrix: torch.Tensor) -> Sequence[torch.Tensor]:
+    """The rows in groups that stay in a CPU's cache from one operation to the next."""
+    return matrix.split(max(1, 2**18 // matrix.shape[1])) if matrix.is_cpu else [matrix]
 
 
 def _device(name: str) -> torch.device:

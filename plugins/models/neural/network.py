@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from torch import Tensor, nn
 
@@ -12,6 +13,14 @@ IGNORED = -100
 State = tuple[Tensor, ...]
 Batch = tuple[Tensor, Tensor]
 """Tokens and the tokens that follow them, both [sequences, time]."""
+
+
+class Span(NamedTuple):
+    """A sentence, or as much of it as a network can read at once."""
+
+    tokens: list[int]
+    given: int = 1
+    """How many of the first tokens are only read, not predicted."""
 
 
 class Network(nn.Module):

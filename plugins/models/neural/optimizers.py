@@ -28,6 +28,8 @@ class Muon(torch.optim.Optimizer):
     def step(self, closure: Any = None) -> Any:
         [group] = self.param_groups
         for matrix in group["params"]:
+            if matrix.grad is None:  # an expert that this batch did not use
+                continue
             if not self.state[matrix]:
                 self.state[matrix]["momentum"] = torch.zeros_like(matrix)
             momentum = self.state[matrix]["momentum"].lerp_(matrix.grad, 1 - _MOMENTUM)

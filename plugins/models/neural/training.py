@@ -23,7 +23,7 @@ _FIRST_SNAPSHOT = 1 / 64
 _WARM_UP_STEPS = 20
 _FALLING_SHARE = 0.7  # of training, over which the rate falls to zero
 _AVERAGED_SHARE = 0.1  # of the steps so far
-_VALIDATION_SENTENCES = 10_000
+VALIDATION_SENTENCES = 10_000
 
 
 @dataclass
@@ -51,7 +51,7 @@ class Trainer:
         self.network = network.to(hardware.device)
         hidden = network.hidden_matrices()
         self.optimizers = create_optimizers(options, network, hidden, hardware.dtype)
-        self.validation = network.batches(job.validation[:_VALIDATION_SENTENCES], self.batch)
+        self.validation = network.batches(job.validation[:VALIDATION_SENTENCES], self.batch)
         self.at = Position()
         self.carried: State = ()
         job.facts["hardware"] = str(hardware)

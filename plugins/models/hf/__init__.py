@@ -1,0 +1,183 @@
+"""Models that were trained elsewhere, in the format of Hugging Face."""
+
+import math
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal, Self
+
+from pydantic import NonNegativeInt, PositiveFloat, PositiveInt, model_validator
+
+import harness
+
+from ..neural.options import NeuralModel
+from .sources import Source, checkpoint_sources, commit_of, folder_source
+
+if TYPE_CHECKING:
+    from ..neural.causal import CausalNetwork
+    from ..neural.hardware import Hardware
+
+_TRAINING_OPTIONS = sorted(NeuralModel.model_fields.keys() - {"precision", "temperature"})
+
+
+class HuggingFace(NeuralModel, name="hf"):
+    """A causal model from the Hugging Face hub or a folder: as it is, fine-tuned, or a series."""
+
+    libraries = (*NeuralModel.libraries, "transformers", "tokenizers", "numba")
+
+    name: Path | str | None = None
+    """A model's folder, or its name on the hub, such as distilbert/distilgpt2."""
+    checkpoints: Path | None = None
+    """Instead of `name`, a folder with a model's folder for each stage. They sort by number."""
+    revisions: tuple[str, ...] = ()
+    """Branches, tags or commits on the hub, one for each stage. By default, main."""
+    commits: tuple[str, ...] = ()
+    """The commit of each revision. Filled in and recorded, so that a run can be repeated."""
+    words_seen: tuple[NonNegativeInt, ...] = ()
+    """The words that the model had seen at each stage, such as 10000,100000."""
+    tokenizer: Path | None = None
+    """The tokenizer's folder, if it was not saved with the model."""
+    trained_on_input: bool = False
+    """Declare that the model learnt from the corpus's training file and nothing else."""
+    trust_remote_code: bool = False
+    """Run the Python code that comes with the model. Read it first."""
+    ends_sentences: bool = False
+    """Declare that its end token ends a sentence, not a document. Fine-tuning makes it so."""
+    passage: Annotated[PositiveInt, harness.BabbleOnly()] = 128
+    """In running text, the sentences that begin within so many tokens are taken."""
+    fine_tune: bool = False
+    """Train it further on the input, one sentence at a time."""
+    epochs: PositiveInt = 1
+    """Passes over the input."""
+    batch: Annotated[PositiveInt, harness.Tune(8, 128, log=True)] = 32
+    """Sentences in a batch."""
+    optimizer: Literal["muon", "adamw", "sgd"] = "adamw"
+    """`muon` is Muon for the hidden matrices and AdamW for the rest."""
+    learning_rate: Annotated[PositiveFloat, harness.Tune(1e-5, 1e-3, log=True)] = 1e-4
+    """The highest learning rate."""
+    snapshots: PositiveInt = 4
+    """How many snapshots to space geometrically, from 1/64 of training. Each is a whole model."""
+
+    _named_by_user: bool = False
+
+    @model_validator(mode="after")
+    def _fits_together(self) -> Self:
+        if (self.name is None) == (self.checkpoints is None):
+            raise ValueError("give either name or checkpoints, as in hf:name=distilbert/distilgpt2")
+        if self.revisions and not isinstance(self.name, str):
+            raise ValueError("revisions are for a model on the hub. For folders, give checkpoints")
+        if self.commits and len(self.commits) != max(1, len(self.revisions)):
+            raise ValueError("give one of commits for each revision, or leave them out")
+        if self.fine_tune and (self.checkpoints or self.revisions[1:] or self.words_seen):
+            raise ValueError("fine_tune makes its own stages. Give it one model, and no words_seen")
+        for option in () if self.fine_tune else _TRAINING_OPTIONS:
+            if getattr(self, option) != type(self).model_fields[option].default:
+                raise ValueError(f"{option} is for training. Add fine_tune=true, or leave it out")
+        return self
+
+    def ready(self) -> Self:
+        labels = [source.label for source in self._sources()]
+        if (self.words_seen or labels[1:]) and len(self.words_seen) != len(labels):
+            raise harness.HarnessError(
+                f"{self.name or self.checkpoints}: words_seen has {len(self.words_seen)} numbers. "
+                f"Give one for each stage, in this order: {', '.join(labels)}."
+            )
+        commits = self.commits
+        if isinstance(self.name, str) and not commits:
+            commits = tuple(commit_of(self.name, revision) for revision in labels)
+        pinned = self.model_copy(update={"commits": commits})
+        pinned._named_by_user = True
+        return pinned
+
+    def check(self, corpus: harness.Corpus, babble_words: int, job: harness.Job) -> None:
+        from .loading import check_source
+
+        if self.trained_on_input:
+            corpus.require_own_split()
+        for source in self._sources():
+            check_source(source, self.trust_remote_code)
+
+    def input_is_known(self) -> bool:
+        return self.trained_on_input
+
+    def learn(self, training: harness.Training) -> Iterator[harness.Snapshot]:
+        return self._fine_tuned(training) if self.fine_tune else self._as_they_are(training)
+
+    def babble(self, snapshot: Path, babbling: harness.Babbling) -> Iterator[str]:
+        from ..neural.hardware import Hardware
+        from ..neural.rounds import babble_sentences
+        from .passages import babble_passages
+
+        hardware = Hardware.set_up(babbling, self.precision)
+        how = (self._load(snapshot, hardware), babbling, hardware, self.temperature)
+        if self._by_sentence:
+            return babble_sentences(*how)
+        return babble_passages(*how, self.passage)
+
+    def score(self, snapshot: Path, sentences: Sequence[str], job: harness.Job) -> list[float]:
+        from ..neural.hardware import Hardware
+
+        network = self._load(snapshot, Hardware.set_up(job, "fp32"))
+        return network.score(sentences, with_end=self._by_sentence)
+
+    def methods(self) -> str:
+        place = self.name or self.checkpoints
+        model = place.name if isinstance(place, Path) else place
+        if self.commits:
+            model = f"{model} (commit {', '.join(commit[:7] for commit in self.commits)})"
+        use = "fine-tuned on the input" if self.fine_tune else "as it was trained elsewhere"
+        split = "" if self._by_sentence else ", and its text was split into finished sentences"
+        return (
+            f"The learner hf was {model}, {use}. Its full distribution was sampled at temperature "
+            f"{self.temperature:g}{split}."
+        )
+
+    @property
+    def _by_sentence(self) -> bool:
+        return self.ends_sentences or self.fine_tune
+
+    def _sources(self) -> list[Source]:
+        if self.checkpoints:
+            return checkpoint_sources(self.checkpoints, self.tokenizer)
+        if isinstance(self.name, Path):
+            return [folder_source(self.name, self.tokenizer)]
+        revisions = self.revisions or ("main",)
+        pins = zip(revisions, self.commits or revisions, strict=True)
+        return [Source(str(self.name), label, self.tokenizer, commit) for label, commit in pins]
+
+    def _fine_tuned(self, training: harness.Training) -> Iterator[harness.Snapshot]:
+        from ..neural.hardware import Hardware
+        from ..neural.training import Trainer
+        from .loading import load_source
+
+        hardware = Hardware.set_up(training, self.precision)
+        network = load_source(self._sources()[0], self.trust_remote_code, "float32").train()
+        return Trainer(network, self, training, hardware).snapshots()
+
+    def _as_they_are(self, training: harness.Training) -> Iterator[harness.Snapshot]:
+        from ..neural.training import VALIDATION_SENTENCES
+        from .loading import load_source
+
+        sources, validation = self._sources(), training.validation[:VALIDATION_SENTENCES]
+        for number, source in enumerate(sources):
+            folder, loss = training.new_folder(), None
+            network = load_source(source, self.trust_remote_code, "auto")
+            network.save(folder)
+            # Any other model may have seen the validation text.
+            if self.trained_on_input and len(sources) > 1 and validation:
+                score = sum(self.score(folder, validation, training))
+                tokens = sum(len(each) + self._by_sentence for each in network.encode(validation))
+                loss = -score / tokens / math.log(2)
+            seen = self.words_seen[number] if self.words_seen else None
+            yield harness.Snapshot(folder, seen, loss, label=source.label if sources[1:] else "")
+            training.progress(number + 1, len(sources))
+
+    def _load(self, snapshot: Path, hardware: "Hardware") -> "CausalNetwork":
+        from ..neural.causal import CausalNetwork
+
+        # Options that were only read back from a run's folder are not the user's consent.
+        if self.trust_remote_code and not self._named_by_user:
+            raise harness.HarnessError(
+                f"{snapshot}: opening a run never runs a model's own code. "
+                "For more text, give trust_remote_code=true to `harness run` with --babble-words."
+            )
+        return CausalNetwork.load(snapshot, hardware, self.trust_remote_code)
