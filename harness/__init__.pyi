@@ -55,7 +55,6 @@ from .text import attach_punctuation as attach_punctuation
 from .text import clean as clean
 from .text import count_words as count_words
 from .text import format_suffix as format_suffix
-from .text import open_bytes as open_bytes
 from .text import open_text as open_text
 from .text import read_head as read_head
 from .text import read_sentences as read_sentences

@@ -36,6 +36,11 @@ class WithinLimits(io.RawIOBase):
     def readable(self) -> bool:
         return True
 
+    def skim(self) -> None:
+        """Unpack and discard the first packed megabyte, which is far quicker than reading it."""
+        while self._packed_so_far and self._packed_so_far() <= MEGABYTE and self.read(MEGABYTE):
+            pass
+
     def readinto(self, buffer: Any) -> int:
         data = self._unpacked.read(min(len(buffer), MEGABYTE))
         buffer[: len(data)] = data

@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePath
-from typing import IO, TextIO, TypeAlias
+from typing import TextIO, TypeAlias
 
 from .errors import HarnessError
 from .limits import LARGEST_WHOLE_FILE, MEGABYTE, WithinLimits
@@ -67,7 +67,7 @@ def format_suffix(path: File) -> str:
 
 
 @contextmanager
-def open_bytes(path: File) -> Iterator[IO[bytes]]:
+def open_bytes(path: File) -> Iterator["io.BufferedReader[WithinLimits]"]:
     """Open a user's file, unpacked if it is compressed. Faults become one-line errors."""
     from xopen import xopen
 
@@ -88,6 +88,9 @@ def open_bytes(path: File) -> Iterator[IO[bytes]]:
 @contextmanager
 def open_text(path: File, encoding: str = UTF_8) -> Iterator[TextIO]:
     """Open a user's file, compressed or not, with any line ends. Faults become one-line errors."""
+    if path.name.lower().endswith(COMPRESSION_SUFFIXES):
+        with open_bytes(path) as file:
+            file.raw.skim()  # so that a file that unpacks without end is refused at once
     try:
         with open_bytes(path) as file:
             yield io.TextIOWrapper(file, encoding)

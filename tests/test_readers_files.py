@@ -159,7 +159,7 @@ def test_files_that_unpack_without_end_are_refused(tmp_path):
     (tmp_path / "a.txt.gz").write_bytes(gzip.compress(data))
     for path in (tmp_path / "a.txt.gz", zipped(fill(tmp_path / "corpus", {"a.txt": data}))):
         with pytest.raises(HarnessError, match="unpacks to more than 200 times its size"):
-            read(path)
+            next(harness.read_corpus(path))
 
 
 def test_a_transcript_too_large_to_hold_is_refused(tmp_path, monkeypatch):

@@ -214,7 +214,7 @@ def test_broken_subtitle_times_are_an_error(save):
 
 
 def test_opus_tokenized_and_raw(save):
-    words = "".join(f"<w>{w}</w>" for w in ["-", "He", "'ll", "say", '"', "l'", "eau", '"', ",", "won", "'t", "he", "?"])
+    words = re.sub(r"\S+", r"<w>\g<0></w>", "- He 'll say \" l' eau \" , won 't he ?")
     text = (
         f'<document><s id="1"><time id="T1S"/>{words}</s><s id="2">[sighs] Tea\n<time id="T1E"/>'
         "&amp; cake.</s><meta><year>2001</year></meta></document>"
@@ -252,7 +252,7 @@ def test_wikiextractor(save, text):
             ["see it?"],
         ),
         ("switchboard.dev", "A:\tSo, yes.\nB:\tUh-huh.\n", ["So, yes.", "Uh-huh."]),
-        ("simple_wiki.train.txt", "= = = Duck = = =\nIt swims. It flies.\n", ["It swims.", "It flies."]),
+        ("simple_wiki.train.txt", "= = = Duck = = =\nGo on. Fly.\n", ["Go on.", "Fly."]),
         ("gutenberg.test", "= = = PG1 = = =\nIt was _very_ late.\n", ["It was very late."]),
         ("open_subtitles.train", "- Who?\n[door slams]\n", ["Who?"]),
         ("cbt.train", "_BOOK_TITLE_ : A.txt\n`` I do n't know . ''\n", ['"I don\'t know."']),
@@ -280,10 +280,15 @@ def test_prose_is_split_but_only_when_asked(save, width):
     assert " ".join(read(path, check_lines=False)) == " ".join(STORY * 4)
 
 
+def test_a_list_mark_or_open_quote_does_not_swallow_sentences(save):
+    sentences = ['• It was "late.', *STORY, '"Go home!" they said.', '"Why?"', "(Nobody knew.)"]
+    assert read(save("a.txt", " ".join(sentences)), plugin="prose") == sentences
+
+
 @pytest.mark.parametrize(
     "sentences",
     [
-        ["鸭子在游泳。", "你看见了吗？"],  # noqa: RUF001
+        ["鸭子在游泳。", "「你看见了吗？」", "「没有。」"],  # noqa: RUF001
         ["यह एक बतख है।", "वह तैरती है।"],
         [
             "Am 3. Mai gingen wir z.B. mit den Kindern an den Fluss, weil die Sonne schien.",

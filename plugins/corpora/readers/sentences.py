@@ -15,6 +15,11 @@ ENDS_SENTENCE = re.compile(rf"[{STOPS}][{CLOSERS} ]*$")
 
 # Three letters before the stop rule out most abbreviations.
 _INNER_STOP = re.compile(rf"\w{{3}}[{STOPS}][{CLOSERS}]* +(?=\W?\w)|[。？！](?=\w)")  # noqa: RUF001
+_QUOTE_OR_BRACKET = re.compile(
+    r"""["`“”„‟«»‹›‘‚‛()\[\]{}<>（）\u3008-\u3011]|(?<!\w)['’]|['’](?!\w)"""  # noqa: RUF001
+)
+_LIST_MARK = re.compile(r"[•◦▪■●○‣⁃·]|(?:^|(?<=[.?!:] ))(?:\d\d?\.|[a-z]\.|[-*+–—])(?= )")  # noqa: RUF001
+_CLOSING = re.compile(rf"[{CLOSERS}）》]*(?:[“‘«](?= |$)| »(?= |$))?")  # noqa: RUF001
 _PARAGRAPH_BYTES, _LONG_PARAGRAPH_BYTES = 100, 250
 _LETTERS_TO_TELL_A_LANGUAGE, _LETTERS_ENOUGH = 200, 2000
 
@@ -37,8 +42,6 @@ class SplitsSentences(harness.FileCorpus):
     """A code such as `fr`, for the abbreviations that end no sentence. By default, detected."""
 
     def split(self, paragraphs: Iterable[str | harness.LeftOut]) -> Iterator[str | harness.LeftOut]:
-        from sentencex import segment
-
         rest, first, sample = iter(paragraphs), [], ""
         for paragraph in rest:
             first.append(paragraph)
@@ -48,9 +51,27 @@ class SplitsSentences(harness.FileCorpus):
         language = self.language or _language_of(sample[:_LETTERS_ENOUGH])
         for paragraph in chain(first, rest):
             if isinstance(paragraph, str):
-                yield from map(str.strip, segment(language, harness.clean(paragraph)))
+                yield from map(str.strip, _sentences_in(harness.clean(paragraph), language))
             else:
                 yield paragraph
+
+
+def _sentences_in(paragraph: str, language: str) -> Iterator[str]:
+    from sentencex import segment
+
+    # sentencex never splits within quotes, brackets or a list's item, which can swallow pages.
+    bare = _LIST_MARK.sub(lambda mark: " " * len(mark[0]), _QUOTE_OR_BRACKET.sub(" ", paragraph))
+    start = end = 0
+    for part in segment(language, bare)[:-1]:
+        part_start = bare.find(part.strip(), end)
+        end = max(end, part_start + len(part.strip()))
+        closing = _CLOSING.match(paragraph, end)
+        cut = closing.end() if closing else end
+        goes_on = cut > end and paragraph[cut : cut + 3].lstrip(" ")[:1].islower()  # "Go!" he said.
+        if not goes_on:
+            yield paragraph[start:cut]
+            start = cut
+    yield paragraph[start:]
 
 
 def _language_of(sample: str) -> str:

@@ -73,7 +73,7 @@ def _paragraphs(title: str, lines: list[str]) -> Iterator[str | harness.LeftOut]
         yield HEADING
         del texts[0]
     for place, text in enumerate(texts):
-        yield HEADING if _is_heading(text, 0 < place < len(texts) - 1) else text
+        yield HEADING if _is_heading(text, place == 0, place == len(texts) - 1) else text
 
 
 def _without_markup(line: str) -> str:
@@ -83,11 +83,11 @@ def _without_markup(line: str) -> str:
     return _EMPTIED.sub("", _LINK.sub(r"\1", text)).strip()
 
 
-def _is_heading(text: str, between_paragraphs: bool) -> bool:
+def _is_heading(text: str, is_first: bool, is_last: bool) -> bool:
     """WikiExtractor adds a full stop to a heading, so only its shortness gives it away."""
     if text.startswith(("Section::::", "== ", "===")):
         return True
     if len(text) >= _LONGEST_HEADING or harness.count_words(text) >= _SHORTEST_PARAGRAPH_WORDS:
         return False
-    may_be_heading = between_paragraphs or (text.isascii() and harness.count_words(text) < 3)
+    may_be_heading = not is_first and (not is_last or harness.count_words(text) < 3)
     return (may_be_heading and text[-1] in ".?") or not ENDS_SENTENCE.search(text)
