@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -6,6 +7,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+TOYS = Path(__file__).resolve().with_name("toy_plugins.py")
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 settings.register_profile(
@@ -74,3 +76,20 @@ class Command:
 @pytest.fixture
 def cli(tmp_path):
     return Command(tmp_path)
+
+
+@pytest.fixture
+def browser(tmp_path):
+    from selenium import webdriver
+
+    program, driver = shutil.which("chromium"), shutil.which("chromedriver")
+    need(program and driver, "needs chromium and chromedriver on the PATH")
+    options = webdriver.ChromeOptions()
+    options.binary_location = program
+    flags = ["headless", "disable-gpu", "disable-quic", "no-first-run", "disable-sync"]
+    flags += ["disable-background-networking", "disable-component-update", "window-size=1200,900"]
+    flags += ["no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
+    for flag in [*flags, f"user-data-dir={tmp_path / 'profile'}"]:
+        options.add_argument(f"--{flag}")
+    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as opened:
+        yield opened

@@ -135,7 +135,8 @@ class Constructicon:
         # Sorted factors give the same product in any word order, so such catenae tie exactly.
         product = np.sort(self._symbol_frequency[elements], axis=1).prod(axis=1)
         ratio = np.maximum(frequency, 1) / product * self._scale(elements.shape[1])
-        return np.where(frequency > 0, frequency * np.log2(ratio), 0.0)
+        # Rounding makes ties of values that are equal on paper; adding zero removes a minus zero.
+        return np.asarray((frequency * np.log2(ratio)).round(9) + 0.0)
 
     def _enumerate(self, size: int, rows: NDArray[np.int32]) -> NDArray[np.int64]:
         forest = self.forest

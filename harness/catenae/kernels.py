@@ -20,7 +20,7 @@ compiled = njit(cache=True, nogil=True)
 INSTANCES, SENTENCES, LAST_SENTENCE, CURSOR = range(4)
 SKIP = -1
 # Keeps ties, and catenae whose MI differs from the last one's only by rounding.
-SLACK = 1e-9
+SLACK = 2e-9
 
 
 @compiled

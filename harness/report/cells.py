@@ -4,7 +4,7 @@ import math
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Self
 
 from ..runs.results import FAILED, Row
@@ -52,22 +52,36 @@ class Sheet:
     def is_numeric(self, column: str) -> bool:
         return not any(isinstance(row.get(column), str) for row in self.rows[:500])
 
+    @cached_property
+    def written(self) -> list[list[str]]:
+        """The cells as text, with one number of decimals down each column."""
+        cells = [[row.get(column) for row in self.rows] for column in self.columns]
+        written = [[*map(partial(write_cell, decimals=_decimals(each)), each)] for each in cells]
+        return [list(row) for row in zip(*written, strict=True)]
 
-def write_cell(value: Any) -> str:
+
+def number_in(cell: Any) -> float | None:
+    value = cell.mean if isinstance(cell, Estimate) else cell
+    return value if isinstance(value, int | float) and not math.isnan(value) else None
+
+
+def write_cell(value: Any, decimals: int = 3) -> str:
     if isinstance(value, Estimate):
         if value.mean is None:
             kinds = {FAILED: "failed", "n/a": "n/a"}
             return next((kinds[k] for k in kinds if value.note.startswith(k)), "undefined")
-        margin = "" if value.margin is None else f" ±{_write_float(value.margin, value.mean)}"
-        return write_cell(value.mean) + margin
+        margin = "" if value.margin is None else f" ±{value.margin:,.{decimals}f}"
+        return write_cell(value.mean, decimals) + margin
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float):
         if math.isnan(value):
             return "undefined"
-        return f"{value:.0e}" if 0 < abs(value) < 0.0005 else _write_float(value, value)
+        vanishes = 0 < abs(value) < 0.0005 and decimals == 3  # as a p value may
+        return f"{value:.0e}" if vanishes else f"{value:,.{decimals}f}"
     return f"{value:,}" if isinstance(value, int) else "" if value is None else str(value)
 
 
-def _write_float(value: float, like: float) -> str:
-    return f"{value:,.{3 if abs(like) < 10 else 1}f}"
+def _decimals(column: list[Any]) -> int:
+    largest = max((abs(number_in(cell) or 0) for cell in column), default=0)
+    return 3 if largest < 3 else 2 if largest < 30 else 1

@@ -50,12 +50,16 @@ class Document:
 
     @property
     def statements(self) -> list[tuple[str, str]]:
-        """What was found, each with the cell that it is about, if there are several."""
-        return [
-            (self.names.place(entry.labels), statement)
-            for entry in self.run.entries
-            for statement in entry.record.get("statements", ())
-        ]
+        """What was found, and in which cell. The first seed speaks for a model."""
+        found = []
+        first_seeds: dict[Any, int | None] = {}
+        for entry in [*self.run.stored(f"{OVERVIEW}/*"), *self.run.entries]:
+            labels = entry.labels
+            seed = labels.pop("seed", None)
+            if first_seeds.setdefault(tuple(labels.items()), seed) == seed:
+                place = self.names.place(entry.labels)
+                found += [(place, statement) for statement in entry.record.get("statements", ())]
+        return sorted(found, key=lambda each: bool(each[0]))
 
     @property
     def notices(self) -> list[str]:

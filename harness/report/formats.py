@@ -5,9 +5,10 @@ import io
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
-from .cells import Estimate, Sheet, write_cell
+from .cells import Estimate, Sheet
 
 PRINTED_ROWS = 100
 """Markdown and LaTeX stop here. CSV has every row."""
@@ -92,11 +93,7 @@ def as_latex(sheet: Sheet) -> str:
 
 
 def _printed(sheet: Sheet) -> list[list[str]]:
-    columns = sheet.columns
-    return [
-        columns,
-        *([write_cell(row.get(c)) for c in columns] for row in sheet.rows[:PRINTED_ROWS]),
-    ]
+    return [sheet.columns, *replace(sheet, rows=sheet.rows[:PRINTED_ROWS]).written]
 
 
 def _caption(sheet: Sheet) -> str:

@@ -5,11 +5,11 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader
 
-from .cells import Estimate, Sheet, write_cell
+from .cells import Sheet, number_in
 from .document import Document, Picture
 from .methods import citations, differences_from_paper, methods_paragraph
 
-LONG_TABLE = 60
+LONG_TABLE = 40
 """A table with more rows is searched, sorted and paged in the browser."""
 
 
@@ -20,7 +20,7 @@ def render_page(document: Document) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"cell": write_cell, "source": _source, "data": _data}
+    environment.filters |= {"classes": _classes, "source": _source, "data": _data}
     environment.tests |= {"sheet": lambda item: isinstance(item, Sheet)}
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     run = document.run
@@ -43,11 +43,18 @@ def _source(picture: Picture) -> str:
 def _data(sheet: Sheet) -> list[list[Any]]:
     """Rows for the browser. A number is a pair: what to sort by, and what to show."""
 
-    def cell(value: Any) -> Any:
-        number = value.mean if isinstance(value, Estimate) else value
-        if isinstance(number, int | float) and number == number:
-            return [float(f"{number:.6g}"), write_cell(value)]
-        return write_cell(value)
+    def cell(value: Any, written: str) -> Any:
+        number = number_in(value)
+        return written if number is None else [float(f"{number:.6g}"), written]
 
-    columns = sheet.columns
-    return [[cell(row.get(column)) for column in columns] for row in sheet.rows]
+    rows = ([row.get(column) for column in sheet.columns] for row in sheet.rows)
+    return [[*map(cell, row, written)] for row, written in zip(rows, sheet.written, strict=True)]
+
+
+def _classes(sheet: Sheet) -> list[str]:
+    """For each column: numbers align right, and only long text wraps."""
+    widths = (max(map(len, column)) for column in zip(sheet.columns, *sheet.written, strict=True))
+    return [
+        "number" if sheet.is_numeric(column) else "prose" if width > 44 else "name"
+        for column, width in zip(sheet.columns, widths, strict=True)
+    ]

@@ -65,7 +65,15 @@ def rank_models(job: Job, records: list[dict[str, Any]]) -> None:
             "the highest value.",
         ),
     ]
-    job.facts.update(Findings(tables=tables).save(job.folder / SHOWN))
+    leading = [_order(each) for each in records if each["measure"] == records[0]["measure"]]
+    job.facts.update(Findings(tables=tables, statements=leading).save(job.folder / SHOWN))
+
+
+def _order(record: dict[str, Any]) -> str:
+    models, place = list(record["scores"]), f" ({record['place']})" * bool(record["place"])
+    ranked = sorted(zip(_means(record["scores"], models), models, strict=True), reverse=True)
+    listed = ", ".join(f"{model} {mean:.3f}" for mean, model in ranked)
+    return f"The models' best stages by {record['measure']}, highest first{place}: {listed}."
 
 
 def _means(scores: Scores, models: list[str]) -> list[float]:

@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ..runs.results import Run
-from .cells import Sheet, write_cell
+from .cells import Sheet
 from .document import Document
 from .panels import Panel
 
@@ -50,8 +50,8 @@ def show_sheet(console: Console, sheet: Sheet) -> None:
                 table.add_column(Text(column), justify="right", no_wrap=True)
             else:
                 table.add_column(Text(column), overflow="fold", max_width=_WIDEST_TEXT)
-        for row in sheet.rows:
-            cells = [Text(write_cell(row.get(column))) for column in columns]
+        for row in sheet.written:
+            cells = [Text(row[sheet.columns.index(column)]) for column in columns]
             table.add_row(*cells, style="bold" if cells[0].plain.endswith("*") else None)
         console.print(table)
     console.print(" ".join([sheet.caption, *sheet.notes]), style="dim")
@@ -60,14 +60,8 @@ def show_sheet(console: Console, sheet: Sheet) -> None:
 def _fitting(sheet: Sheet, width: int) -> Iterator[list[str]]:
     """The columns in groups that fit, each led by the first column."""
     first, *rest = sheet.columns
-    widths = {
-        column: 2
-        + min(
-            _WIDEST_TEXT,
-            max(cell_len(column), *(cell_len(write_cell(r.get(column))) for r in sheet.rows)),
-        )
-        for column in sheet.columns
-    }
+    cells = zip(sheet.columns, *sheet.written, strict=True)
+    widths = {column[0]: 2 + min(_WIDEST_TEXT, max(map(cell_len, column))) for column in cells}
     group = [first]
     for column in rest:
         if len(group) > 1 and sum(widths[each] for each in [*group, column]) - 2 > width:

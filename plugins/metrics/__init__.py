@@ -12,4 +12,4 @@ from .productivity import Productivity
 
 @harness.hookimpl
 def harness_metrics() -> list[type[harness.Metric]]:
-    return [Abstraction, CatenaeCorrelation, Novelty, Productivity, Acceptability, Loss]
+    return [CatenaeCorrelation, Abstraction, Novelty, Productivity, Acceptability, Loss]

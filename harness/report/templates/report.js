@@ -1,6 +1,6 @@
 // Long tables: search, sort, and show a page at a time. Cells are only ever set as text.
 for (const source of document.querySelectorAll("figure script")) {
-  const PAGE = 25;
+  const PAGE = 15;
   const figure = source.parentElement;
   const [search, count, body, more] = ["input", "output", "tbody", ".more"].map((s) => figure.querySelector(s));
   const headings = [...figure.querySelectorAll("th")];

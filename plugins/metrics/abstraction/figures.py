@@ -33,7 +33,7 @@ def shift_curve(shifts: Shifts, between: str) -> Figure:
         "80% of input cosines."
     )
     draw = partial(_draw_curve, shifts=shifts)
-    return Figure("shift-curve", "Shift against input cosine", draw, caption, (6.3, 2.6))
+    return Figure("shift-curve", "Shift against input cosine", draw, caption, (6.3, 2.8))
 
 
 def bin_boxes(shifts: Shifts, between: str) -> Figure:
@@ -90,7 +90,7 @@ def _draw_curve(figure: Any, shifts: Shifts) -> None:
             y = np.polynomial.polynomial.polyval(x, curve.coefficients)
             fits.plot(x, y, "--" if name == "difference" else "-", color=_COLOURS[name], label=name)
     if fits.lines:
-        fits.legend(fontsize=7)
+        figure.legend(loc="outside lower center", ncols=3)
     fits.set_title("fitted")
     clouds[0].set_ylabel("shift")
     for axes in (*clouds, fits):

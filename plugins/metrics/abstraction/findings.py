@@ -98,7 +98,5 @@ def _statements(shifts: Shifts, numbers: dict[str, Any], between: str) -> list[s
     if curve.peaks_inside:
         shape = f"peak at an input cosine of {curve.peak:.2f}, as the paper's hypothesis expects"
     else:
-        shape = (
-            "show no clear peak at intermediate input cosine, which the paper's hypothesis expects"
-        )
+        shape = "lack the clear peak at intermediate input cosine that the paper expects"
     return [said, f"Net of the null, the shifts {shape}."]

@@ -97,5 +97,7 @@ def curve_table(shifts: Shifts) -> Table:
 
 
 def _rows(columns: dict[str, Array], order: Array) -> list[dict[str, Any]]:
-    cells = zip(*(column[order].tolist() for column in columns.values()), strict=True)
+    # The spaces are float32, so further digits would only make the files long.
+    short = (each.round(6) if each.dtype == float else each for each in columns.values())
+    cells = zip(*(column[order].tolist() for column in short), strict=True)
     return [{k: v if v == v else None for k, v in zip(columns, row, strict=True)} for row in cells]

@@ -20,7 +20,7 @@ def input_listings(input: Sample, top: int) -> list[Table]:
     lists = [constructicon.top(top), *(constructicon.top(1_000, kind) for kind in KINDS)]
     catenae = Catenae.union(lists).ranked()
     every = _rows(catenae, input)
-    highest = [row for kind in _KIND_NAMES.values() for row in _first(every, kind)]
+    highest = _first_of_each_kind(every)
     return [
         Table("highest-mi", "Catenae of highest MI", highest, f"The top of each kind. {_LEGEND}"),
         Table(
@@ -60,18 +60,16 @@ def misproduced(series: harness.Series, top: int) -> list[Table]:
 
     def table(direction: str, sign: int, source: str) -> Table:
         order = np.argsort(-sign * signed, kind="stable")
-        chosen = np.concatenate(
-            [order[(catenae.is_kind(k) & (sign * signed > 0))[order]][: _SHOWN // 3] for k in KINDS]
-        )
-        rows = [
-            {
-                "catena": row["catena"],
-                **{name: float(1e4 * counts[name][i] / words[name]) for name in samples},
-                "G²": float(abs(signed[i])),
-                "example": row["example"],
-            }
-            for i, row in zip(chosen, _rows(catenae[chosen], samples[source]), strict=True)
-        ]
+        order = order[sign * signed[order] > 0]
+        chosen = np.concatenate([order[catenae.is_kind(kind)[order]][:300] for kind in KINDS])
+        # One stretch of words gives dozens of catenae. One for each example says more.
+        distinct: dict[str, dict[str, Any]] = {}
+        for i, row in zip(chosen, _rows(catenae[chosen], samples[source]), strict=True):
+            rates = {name: float(1e4 * counts[name][i] / words[name]) for name in samples}
+            named = {"catena": row["catena"], "kind": row["kind"]}
+            shown = {**named, **rates, "G²": float(abs(signed[i])), "example": row["example"]}
+            distinct.setdefault(row["example"], shown)
+        rows = _first_of_each_kind(list(distinct.values()))
         caption = (
             f"Stage {series.best.name}, the best, against the input: frequencies per 10,000 words, "
             "for the lexical, partly filled and abstract catenae of highest log-likelihood ratio. "
@@ -82,8 +80,9 @@ def misproduced(series: harness.Series, top: int) -> list[Table]:
     return [table("over", 1, "babble"), table("under", -1, "input")]
 
 
-def _first(rows: list[dict[str, Any]], kind: str) -> list[dict[str, Any]]:
-    return [row for row in rows if row["kind"] == kind][: _SHOWN // 3]
+def _first_of_each_kind(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    by_kind = ([row for row in rows if row["kind"] == kind] for kind in _KIND_NAMES.values())
+    return [row for own in by_kind for row in own[: _SHOWN // 3]]
 
 
 def _rows(catenae: Catenae, sample: Sample) -> list[dict[str, Any]]:

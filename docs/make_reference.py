@@ -1,0 +1,35 @@
+"""Prints reference.md, from the commands' and plugins' own help."""
+
+import click
+from click.testing import CliRunner
+
+import harness
+from harness.cli import harness as root
+from harness.registry import PLURALS
+
+
+def section(title: str, *arguments: str) -> str:
+    shown = CliRunner().invoke(root, arguments, prog_name="harness", terminal_width=100).output
+    return f"### {title}\n\n```text\n{shown.strip()}\n```\n"
+
+
+def commands(group: click.Group, *path: str) -> list[str]:
+    context, sections = click.Context(group), []
+    for name in group.list_commands(context):
+        command = group.get_command(context, name)
+        sections.append(section(" ".join(["harness", *path, name]), *path, name, "--help"))
+        if isinstance(command, click.Group):
+            sections += commands(command, *path, name)
+    return sections
+
+
+def reference() -> str:
+    registry = harness.load_registry()
+    names = dict.fromkeys(name for kind in PLURALS for name in registry.names(kind))
+    intro = "# Reference\n\nMade by `python docs/make_reference.py > docs/reference.md`.\n"
+    plugins = [section(name, "plugins", name) for name in names]
+    return "\n".join([intro, "## Commands\n", *commands(root), "## Plugins\n", *plugins])
+
+
+if __name__ == "__main__":
+    print(reference(), end="")

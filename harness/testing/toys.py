@@ -1,0 +1,87 @@
+"""A corpus, a model and a parser that take no time, for testing the plugins between them."""
+
+import random
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ..interfaces.corpus import Corpus
+from ..interfaces.job import Job
+from ..interfaces.model import Babbling, Model, Snapshot, Training
+from ..interfaces.parser import Parser, Word
+from ..text import read_sentences, write_sentences
+
+_LEXICON = {
+    "DET": ["the", "a", "your", "that"],
+    "ADJ": ["big", "little", "red", "wet", "sleepy"],
+    "NOUN": ["dog", "ball", "baby", "cup", "duck", "book", "bear", "sock", "frog", "spoon"],
+    "VERB": ["wants", "sees", "has", "likes", "finds", "drops"],
+}
+_TAGS = {word: tag for tag, words in _LEXICON.items() for word in words}
+_PATTERNS = (
+    "DET NOUN VERB DET NOUN",
+    "DET ADJ NOUN",
+    "DET NOUN VERB DET ADJ NOUN",
+    "DET ADJ NOUN VERB",
+)
+
+
+class ToyCorpus(Corpus):
+    """Sentences such as `the dog wants a red ball.`"""
+
+    size: int = 1_000
+    """How many sentences."""
+
+    def sentences(self) -> Iterator[str]:
+        rng = random.Random(0)
+
+        def word(tag: str) -> str:
+            words = _LEXICON[tag]
+            return rng.choices(words, [1 / rank for rank in range(1, len(words) + 1)])[0]
+
+        for _ in range(self.size):
+            yield " ".join(map(word, rng.choice(_PATTERNS).split())) + "."
+
+
+class ToyModel(Model):
+    """Repeats its input, with fewer sentences scrambled at each stage."""
+
+    stages: int = 3
+    """How many snapshots."""
+
+    def learn(self, training: Training) -> Iterator[Snapshot]:
+        for stage in range(1, self.stages + 1):
+            folder, noise = training.new_folder(), 1 - stage / self.stages
+            write_sentences(folder / "memory.txt", [str(noise), *training.sentences])
+            yield Snapshot(folder, stage * training.words, noise)
+
+    def babble(self, snapshot: Path, babbling: Babbling) -> Iterator[str]:
+        noise, *sentences = read_sentences(snapshot / "memory.txt")
+        while True:
+            words = random.choice(sentences).removesuffix(".").split()
+            if random.random() < float(noise):
+                random.shuffle(words)
+            yield " ".join(words) + "."
+
+
+class ToyParser(Parser):
+    """Hangs modifiers on the next noun, and all else on the first verb."""
+
+    def parse(self, sentences: Sequence[str], job: Job) -> Iterator[list[Word]]:
+        for sentence in sentences:
+            forms = sentence.removesuffix(".").split()
+            tags = [_TAGS.get(form, "X") for form in forms]
+            root = next((tags.index(tag) for tag in ("VERB", "NOUN") if tag in tags), 0)
+            words = []
+            for place, (form, tag) in enumerate(zip(forms, tags, strict=True)):
+                head, relation = root + 1, "nsubj" if place < root else "obj"
+                if place == root:
+                    head, relation = 0, "root"
+                elif tag in ("DET", "ADJ") and "NOUN" in tags[place:]:
+                    head, relation = (
+                        tags.index("NOUN", place) + 1,
+                        "det" if tag == "DET" else "amod",
+                    )
+                words.append(
+                    Word(form, tag, head, relation, feats="Number=Sing" if tag == "NOUN" else "_")
+                )
+            yield words
