@@ -25,6 +25,7 @@ class Hardware:
         if device.type == "cuda":
             os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")  # for repeatable sums
             torch.backends.cudnn.deterministic = True
+            torch.backends.cuda.enable_cudnn_sdp(False)  # it plans anew for each shape
         halved = precision == "auto" and _has_bfloat16(device)
         return cls(device, torch.bfloat16 if halved else torch.float32)
 

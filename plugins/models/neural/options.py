@@ -1,6 +1,6 @@
 """The options of the shared loops. This module does not import torch."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, PositiveFloat, PositiveInt
 
@@ -8,7 +8,7 @@ import harness
 
 
 class NeuralModel(harness.Model):
-    libraries = ("torch", "numpy")
+    libraries: ClassVar[tuple[str, ...]] = ("torch", "numpy")
 
     epochs: PositiveInt | None = None
     """Passes over the input. By default fewer for a larger input."""

@@ -33,7 +33,9 @@ def new_network(
         bos_token_id=tokenizer.eos_token_id,
         eos_token_id=tokenizer.eos_token_id,
     )
-    return CausalNetwork(GPTNeoXForCausalLM(config), tokenizer)
+    model = GPTNeoXForCausalLM(config)
+    model.set_attn_implementation("eager")  # quicker on short rows; snapshots do not record it
+    return CausalNetwork(model, tokenizer)
 
 
 def _learn_tokenizer(sentences: Sequence[str], size: int) -> PreTrainedTokenizerFast:
