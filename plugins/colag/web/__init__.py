@@ -1,0 +1,1 @@
+"""The CoLAG explorer: the domain on the web."""

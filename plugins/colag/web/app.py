@@ -1,0 +1,98 @@
+"""The Flask application, and what holds for every request."""
+
+import ipaddress
+import re
+from collections.abc import Collection
+
+from flask import Flask, Response, redirect, request
+from flask.typing import ResponseReturnValue
+from flask_login import LoginManager, current_user
+from flask_wtf.csrf import CSRFProtect
+
+from .. import api
+from . import accounts, fields, notebook, query, state
+from .database import Database
+from .pages import account, download, errors, grammars, sentences
+
+LARGEST_FORM = 2 << 20
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; "
+    "img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
+    "frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+}
+
+
+def create_app(database: Database, host_names: Collection[str] = (), https: bool = False) -> Flask:
+    """It answers at any numeric address, at localhost and at `host_names`."""
+    app = Flask(__name__)
+    app.config.update(
+        SECRET_KEY=database.secret_key,
+        # Browsers let no sibling domain set a cookie with this prefix.
+        SESSION_COOKIE_NAME="__Host-colag" if https else "colag",
+        SESSION_COOKIE_SECURE=https,
+        SESSION_COOKIE_SAMESITE="Lax",
+        MAX_CONTENT_LENGTH=LARGEST_FORM,
+        MAX_FORM_MEMORY_SIZE=LARGEST_FORM,
+        WTF_CSRF_TIME_LIMIT=None,  # a page may stay open all day while someone writes
+        WTF_CSRF_SSL_STRICT=False,  # it fails behind a proxy that rewrites Host
+    )
+    app.extensions["explorer"] = shared = state.State(database)
+    app.before_request(lambda: _refuse_other_hosts({"localhost", *host_names}))
+    app.before_request(_shorten_url)
+    app.after_request(_add_headers)
+    CSRFProtect(app)
+    # Its context processor would read the database even for the page that says it cannot be read.
+    logins = LoginManager(app, add_context_processor=False)
+    logins.user_loader(shared.accounts.find_login)
+    for module in (account, download, errors, grammars, sentences):
+        app.register_blueprint(module.pages)
+    _prepare_templates(app)
+    return app
+
+
+def _prepare_templates(app: Flask) -> None:
+    jinja = app.jinja_env
+    jinja.trim_blocks = jinja.lstrip_blocks = True
+    jinja.filters.update(number="{:,}".format, digest=fields.digest)
+    jinja.globals.update(
+        api=api,
+        query=query,
+        current_user=current_user,
+        notebook=state.notebook,
+        BUILT_IN=notebook.BUILT_IN,
+        PATTERN=notebook.PATTERN,
+        LONGEST_ANNOTATION=notebook.LONGEST_ANNOTATION,
+        SHORTEST_PASSWORD=accounts.SHORTEST_PASSWORD,
+    )
+    for name in jinja.list_templates():
+        jinja.get_template(name)  # compiled now, so that the first visitor does not wait
+
+
+def _refuse_other_hosts(names: Collection[str]) -> Response | None:
+    """Another site could point its own name at this address, but it cannot do so with a number.
+
+    Flask's TRUSTED_HOSTS can admit neither every number nor an IPv6 address.
+    """
+    name = re.sub(r":\d+$", "", request.host).strip("[]").lower()
+    try:
+        if name not in names:
+            ipaddress.ip_address(name)
+    except ValueError:
+        message = "This server does not go by that name. Start it with --public-url to add one.\n"
+        return Response(message, 400, mimetype="text/plain")
+    return None
+
+
+def _shorten_url() -> ResponseReturnValue | None:
+    """A form sends its empty fields too, which makes a URL too long to share."""
+    if request.method == "GET" and request.endpoint and "" in request.args.values():
+        return redirect(query.this_url())
+    return None
+
+
+def _add_headers(response: Response) -> Response:
+    response.headers.update(_HEADERS)
+    response.headers.setdefault("Cache-Control", "no-store")  # a lab's computers are shared
+    return response

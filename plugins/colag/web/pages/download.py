@@ -1,0 +1,75 @@
+"""A selection as a tab-delimited file."""
+
+import zlib
+from collections.abc import Iterable, Iterator
+
+from flask import Blueprint, Response, abort, render_template
+from flask.typing import ResponseReturnValue
+from flask_login import current_user
+
+import harness
+
+from ... import api
+from .. import query
+from ..notebook import PATTERN
+from ..state import notebook, state
+
+pages = Blueprint("download", __name__)
+
+# The rows of so few grammars fit in the server's output buffer, so no thread waits for the client.
+_FEW_GRAMMARS = 16
+
+
+@pages.get("/download")
+def options() -> ResponseReturnValue:
+    return render_template("download.html", found=query.selection())
+
+
+@pages.get("/download/file")
+def file() -> ResponseReturnValue:
+    found, rows = query.selection(), _rows()
+    notes = _note_columns(rows) if query.typed("annotations") else {}
+    pieces = (piece.encode() for piece in api.export(found, rows, notes))
+    if query.typed("gzip"):
+        response = attachment(_gzipped(pieces), f"colag-{rows}.tsv.gz", "application/gzip")
+    else:
+        response = attachment(pieces, f"colag-{rows}.tsv", "text/tab-separated-values")
+    if rows != "sentences" and len(found.grammars) > _FEW_GRAMMARS:
+        if not state().large_downloads.acquire(blocking=False):
+            abort(503, "Other large downloads are running. Reload this page in a minute.")
+        response.call_on_close(state().large_downloads.release)
+    return response
+
+
+def attachment(content: str | bytes | Iterable[bytes], name: str, mimetype: str) -> Response:
+    response = Response(content, mimetype=mimetype)
+    response.headers.set("Content-Disposition", "attachment", filename=name)
+    return response
+
+
+def _rows() -> api.Rows:
+    asked = query.typed("rows") or "full"
+    for rows in api.COLUMNS:
+        if rows == asked:
+            return rows
+    raise harness.HarnessError(f"There are no rows {asked!r}. Give {', '.join(api.COLUMNS)}.")
+
+
+def _note_columns(rows: api.Rows) -> dict[str, api.Note]:
+    if not current_user.is_authenticated:
+        abort(401)
+    notes = notebook().annotations()
+
+    def note(sentence: int, derivation: int | None) -> str:
+        return notes.get((sentence, PATTERN if derivation is None else derivation), "")
+
+    columns: dict[str, api.Note] = {"pattern_annotation": lambda sentence, _: note(sentence, None)}
+    if "tree" in api.COLUMNS[rows]:
+        columns["derivation_annotation"] = note
+    return columns
+
+
+def _gzipped(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    packer = zlib.compressobj(level=3, wbits=16 + zlib.MAX_WBITS)  # the 16 asks for gzip's header
+    yield from map(packer.compress, pieces)
+    yield packer.flush()

@@ -1,0 +1,70 @@
+"""Choosing, saving and comparing grammars."""
+
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_login import login_required
+
+import harness
+
+from ... import api
+from .. import query
+from ..state import notebook
+
+pages = Blueprint("grammars", __name__)
+
+
+@pages.get("/")
+def choose(name_error: str = "") -> ResponseReturnValue:
+    try:
+        values = _chosen_values()
+    except harness.HarnessError as error:
+        return render_template("grammars.html", values=query.typed_values(), error=error), 400
+    bits = api.write_bits(values)
+    page = render_template(
+        "grammars.html", values=values, bits=bits, found=api.select(bits), name_error=name_error
+    )
+    return page, 400 if name_error else 200
+
+
+@pages.post("/")
+@login_required
+def save() -> ResponseReturnValue:
+    try:
+        notebook().save_grammar(request.form["name"], _chosen_values())
+    except harness.HarnessError as error:
+        return choose(name_error=str(error))
+    flash("The grammar is saved.")
+    return redirect(query.this_url(), 303)
+
+
+@pages.post("/grammars/delete")
+@login_required
+def delete() -> ResponseReturnValue:
+    if not (bits := notebook().delete_grammar(request.form["name"])):
+        abort(404, "You have no grammar of that name.")
+    flash("The grammar is deleted. Its values are set below, in case you want to save it again.")
+    return redirect(url_for(".choose", grammar=bits), 303)
+
+
+@pages.get("/compare")
+def compare() -> ResponseReturnValue:
+    first, second = query.typed("first") or "english", query.typed("second") or "french"
+    chosen = {"first": query.as_bits(first), "second": query.as_bits(second)}
+    try:
+        only_first = api.select(first, not_in=second).sentences
+        only_second = api.select(second, not_in=first).sentences
+    except harness.HarnessError as error:
+        return render_template("compare.html", error=error, **chosen), 400
+    return render_template(
+        "compare.html",
+        only_first=only_first,
+        only_second=only_second,
+        in_both=len(api.select(first).sentences) - len(only_first),
+        **chosen,
+    )
+
+
+def _chosen_values() -> dict[str, int]:
+    return api.checked_values(
+        {**api.read_values(query.typed("grammar") or "all"), **query.typed_values()}
+    )

@@ -1,0 +1,24 @@
+// Counts what remains as soon as a parameter changes. Without this script, a button does it.
+const form = document.getElementById("parameters");
+const button = document.getElementById("count");
+let latest;
+
+button.hidden = true;
+form.addEventListener("change", async () => {
+  const url = new URL(form.action);
+  url.search = new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
+  latest = url;
+  history.replaceState(null, "", url);
+  document.getElementById("save")?.setAttribute("action", url);
+  try {
+    const page = new DOMParser().parseFromString(await (await fetch(url)).text(), "text/html");
+    if (url !== latest) return;
+    // The links to log in lead back to these values.
+    for (const part of ["#remaining", "#log-in", ".account"]) {
+      document.querySelector(part)?.replaceChildren(...page.querySelector(part).childNodes);
+    }
+  } catch {
+    document.getElementById("remaining").textContent = "The server did not answer.";
+    button.hidden = false;
+  }
+});
