@@ -1,12 +1,16 @@
-"""A short cut through Stanza's search for the best tree, which is otherwise 40% of parsing."""
+"""Short cuts through Stanza's search for the best tree, which is otherwise 40% of parsing."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from stanza.models.common.chuliu_edmonds import chuliu_edmonds_one_root
 from stanza.models.depparse import model
+from stanza.models.depparse.head_constraints import resolve_head_constraint_violations
+
+_MOST_WORDS_REPAIRED = 60
 
 
 def best_heads(scores: NDArray[np.floating]) -> NDArray[np.integer]:
@@ -26,10 +30,19 @@ def _is_tree(heads: Sequence[int]) -> bool:
     return heads.count(0) == 2 and not any(ancestors)
 
 
+def _repaired(scores: Any, relation_scores: Any, heads: Any, vocabulary: Any) -> Any:
+    """Stanza searches anew for each surplus subject or object: minutes, on a long stammer."""
+    if len(heads) - 1 <= _MOST_WORDS_REPAIRED:
+        return resolve_head_constraint_violations(scores, relation_scores, heads, vocabulary)
+    return heads, relation_scores[np.arange(1, len(heads)), heads[1:]].argmax(axis=1).tolist()
+
+
 @contextmanager
-def short_cut() -> Iterator[None]:
+def short_cuts() -> Iterator[None]:
     model.chuliu_edmonds_one_root = best_heads
+    model.resolve_head_constraint_violations = _repaired
     try:
         yield
     finally:
         model.chuliu_edmonds_one_root = chuliu_edmonds_one_root
+        model.resolve_head_constraint_violations = resolve_head_constraint_violations

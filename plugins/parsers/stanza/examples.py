@@ -3,13 +3,14 @@
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 import harness
 
 _SHARE_UNCAPITALISED = 0.4
 _SHARE_WITH_COMMA = 0.1
+_SHARE_SHUFFLED = 0.25
 
 
 class Token(NamedTuple):
@@ -23,17 +24,17 @@ class Token(NamedTuple):
 Sentence = list[Token]
 
 
-def examples(trees: "harness.Treebank", rng: random.Random) -> list[Sentence]:
+def examples(trees: "harness.Treebank") -> list[Sentence]:
     """The trees, with some rewritten in ways that real text has and treebanks may lack."""
     sentences = list(_sentences(trees))
     inner = Counter(token.text for sentence in sentences for token in sentence[1:])
     for index, sentence in enumerate(sentences):
         first = sentence[0].text
-        if inner[first.lower()] > inner[first] and rng.random() < _SHARE_UNCAPITALISED:
+        if inner[first.lower()] > inner[first] and random.random() < _SHARE_UNCAPITALISED:
             sentence = _uncapitalised(sentence)
         gaps = [position for position, token in enumerate(sentence) if token.after_space]
-        if not inner[","] and gaps and rng.random() < _SHARE_WITH_COMMA:
-            sentence = _with_comma(sentence, rng.choice(gaps))
+        if not inner[","] and gaps and random.random() < _SHARE_WITH_COMMA:
+            sentence = _with_comma(sentence, random.choice(gaps))
         sentences[index] = sentence
     return sentences
 
@@ -53,6 +54,31 @@ def labels(sentence: Sentence) -> str:
         + str((3 if len(token.words) > 1 else 1) + (position == len(sentence)))
         for position, token in enumerate(sentence, 1)
     )
+
+
+def sometimes_shuffled(sentence: Sentence) -> Sentence:
+    """Text, no longer a tree. A tokenizer that always saw a final stop cuts `jump` as `jum p`."""
+    if random.random() >= _SHARE_SHUFFLED:
+        return sentence
+    starts = [0, *(position for position, token in enumerate(sentence) if token.after_space)]
+    runs = [sentence[start:end] for start, end in pairwise([*starts, len(sentence)])]
+    random.shuffle(runs)
+    return [
+        token._replace(after_space=number > 0 and position == 0)
+        for number, run in enumerate(runs)
+        for position, token in enumerate(run)
+    ]
+
+
+def pieces(sentence: Sentence, most_characters: int) -> Iterator[Sentence]:
+    """The sentence cut between tokens. The pieces are text, no longer trees."""
+    piece: Sentence = []
+    for token in sentence:
+        if piece and len(written([*piece, token])) > most_characters:
+            yield piece
+            piece = []
+        piece.append(token if piece else token._replace(after_space=False))
+    yield piece
 
 
 def entries(sentence: Sentence) -> list[dict[str, Any]]:

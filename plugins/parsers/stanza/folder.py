@@ -56,7 +56,7 @@ def read_index(folder: Path) -> dict[str, dict[str, Any]]:
     try:
         entries = json.loads((folder / INDEX).read_bytes()).items()
     except OSError:
-        raise broken(folder, f"no {INDEX} in it" if folder.is_dir() else "no folder") from None
+        raise broken(folder, f"no {INDEX} in it" if folder.is_dir() else "not a folder") from None
     except (ValueError, AttributeError):
         raise broken(folder, f"its {INDEX} is damaged") from None
     return {name: entry for name, entry in entries if isinstance(entry, dict)}

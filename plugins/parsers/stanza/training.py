@@ -7,7 +7,7 @@ drives their trainers for a known number of steps instead, with a learning rate 
 import math
 import random
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count, islice
 from pathlib import Path
@@ -29,7 +29,16 @@ from stanza.models.tokenization.trainer import Trainer as TokenizerTrainer
 
 import harness
 
-from .examples import Sentence, entries, examples, labels, words_of, written
+from .examples import (
+    Sentence,
+    entries,
+    examples,
+    labels,
+    pieces,
+    sometimes_shuffled,
+    words_of,
+    written,
+)
 from .folder import OWN_LANGUAGE, own_file, write_own_index
 from .hardware import choose_device, repeatable
 from .recipes import SMALL, TOY, Recipe
@@ -38,6 +47,8 @@ _TOY_WORDS = 25_000
 _TOY_PASSES = 4
 _BATCH_WORDS = (500, 1_500)
 """The least and the most. Between them, a batch is a hundredth of the treebank."""
+_WINDOW = 60
+"""The characters that the tokenizer learns from at once. On a CPU, time grows with its square."""
 _FEWEST_STEPS_A_PASS = 40
 """A tiny treebank is gone through more often, or the networks would learn nothing."""
 _MOST_SPELLING_STEPS_A_PASS = 60
@@ -48,7 +59,9 @@ def train(trees: "harness.Treebank", target: Path, job: harness.Job, passes: int
     """`passes` is None for a toy."""
     if passes is None:
         trees = trees.take(range(max(1, (trees.lengths.cumsum() <= _TOY_WORDS).sum())))
-    sentences = examples(trees, random.Random(job.seed))
+        job = replace(job, threads=1)  # on networks this small, threads only wait for each other
+    job.seed_global_generators()
+    sentences = examples(trees)
     recipe = SMALL if passes else TOY
     school = _School(sentences, recipe, passes or _TOY_PASSES, choose_device(job), job.scratch)
     # Each part with roughly its share of the time.
@@ -62,7 +75,6 @@ def train(trees: "harness.Treebank", target: Path, job: harness.Job, passes: int
     if not school.expansions:
         del parts["mwt"]
     done, total = 0, sum(share for _, share in parts.values())
-    job.seed_global_generators()
     with repeatable(job.seed):
         for processor, (learn, share) in parts.items():
             school.progress = _portion(job, done, share, total)
@@ -98,16 +110,18 @@ class _School:
         return list(self.document.get_mwt_expansions())
 
     def tokenizer(self) -> Any:
+        texts = [sometimes_shuffled(sentence) for sentence in self.sentences]
+        # Stanza leaves out what exceeds the window, which is harmless only while that is rare.
+        if sum(len(written(text)) > _WINDOW for text in texts) > len(texts) / 10:
+            texts = [piece for text in texts for piece in pieces(text, _WINDOW)]
         files = {"txt": self.scratch / "text.txt", "label": self.scratch / "labels.txt"}
         for file, spell in zip(files.values(), (written, labels), strict=True):
-            file.write_text("\n\n".join(map(spell, self.sentences)), "utf-8")
-        lengths = sorted(len(written(sentence)) for sentence in self.sentences)
+            file.write_text("\n\n".join(map(spell, texts)), "utf-8")
         options = self._options(tokenizer, "tokenize") | {
             "feat_funcs": tokenizer.DEFAULT_FEAT_FUNCS,
             "feat_dim": len(tokenizer.DEFAULT_FEAT_FUNCS),
             "use_mwt": bool(self.expansions),
-            # Longer sentences are left out, and all batches are this long.
-            "max_seqlen": max(60, lengths[len(lengths) * 9 // 10]),
+            "max_seqlen": _WINDOW,
             "split_mwt_prob": 0,
         }
         data = tokenizer_data.DataLoader(options, input_files=files)
