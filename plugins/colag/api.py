@@ -8,6 +8,7 @@
     colag.as_svg(colag.get_sentence("Q Aux S Verb").derivations)
     colag.relations("english").supersets
     file.writelines(colag.export(colag.select(values={"WHM": 1}), "languages"))
+    colag.simulate(["tla", "stl-random"], "english", trials=1000).summary()
 
 A grammar is its id. Bad input raises `harness.HarnessError`, whose message is one line for the
 user. Everything may be called from several threads.
@@ -27,6 +28,10 @@ from .domain import (
 )
 from .drawing import as_brackets, as_pdf, as_qtree, as_svg, as_text
 from .export import COLUMNS, Note, Rows, export
+from .learning.learner import Learner
+from .learning.outcomes import Outcome
+from .learning.results import Results, Trials
+from .learning.simulation import Step, Trace, simulate, trace
 from .parameters import (
     CONSTRAINTS,
     GRAMMARS,
@@ -48,10 +53,53 @@ from .tokens import FEATURES, FORCES, SPELLINGS, TOKENS
 from .tree import Node, context_free_rules
 
 __all__ = [
-    "COLUMNS", "CONSTRAINTS", "FEATURES", "FORCES", "GRAMMARS", "NAMED_GRAMMARS", "PARAMETERS",
-    "SPELLINGS", "TOKENS", "Derivation", "Items", "Node", "Note", "Parameter", "Relations", "Rows",
-    "Selection", "Sentence", "Values", "as_brackets", "as_pdf", "as_qtree", "as_svg", "as_text",
-    "checked_values", "context_free_rules", "export", "find_sentences", "get_derivation",
-    "get_sentence", "grammar_name", "grammars_with", "language", "load_domain", "read_grammar",
-    "read_values", "relations", "select", "values_of", "write_bits", "write_values",
+    "COLUMNS",
+    "CONSTRAINTS",
+    "FEATURES",
+    "FORCES",
+    "GRAMMARS",
+    "NAMED_GRAMMARS",
+    "PARAMETERS",
+    "SPELLINGS",
+    "TOKENS",
+    "Derivation",
+    "Items",
+    "Learner",
+    "Node",
+    "Note",
+    "Outcome",
+    "Parameter",
+    "Relations",
+    "Results",
+    "Rows",
+    "Selection",
+    "Sentence",
+    "Step",
+    "Trace",
+    "Trials",
+    "Values",
+    "as_brackets",
+    "as_pdf",
+    "as_qtree",
+    "as_svg",
+    "as_text",
+    "checked_values",
+    "context_free_rules",
+    "export",
+    "find_sentences",
+    "get_derivation",
+    "get_sentence",
+    "grammar_name",
+    "grammars_with",
+    "language",
+    "load_domain",
+    "read_grammar",
+    "read_values",
+    "relations",
+    "select",
+    "simulate",
+    "trace",
+    "values_of",
+    "write_bits",
+    "write_values",
 ]  # fmt: skip

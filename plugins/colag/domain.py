@@ -13,7 +13,7 @@ import harness
 
 from .generator.cache import cached_tables
 from .generator.clauses import Clause, all_clauses
-from .generator.grammar_sets import IDS, PLACE, Array, holding, unpack
+from .generator.grammar_sets import IDS, Array, holding, unpack
 from .generator.structure import in_order, initial_tree
 from .generator.tables import Tables, count_by_grammar
 from .parameters import BIT, NAMES, read_grammar, values_of
@@ -41,8 +41,7 @@ class Sentence:
 
     def is_in(self, grammar: int) -> bool:
         """Whether the grammar's language has it. False for an invalid grammar."""
-        place = int(PLACE[grammar])
-        return place >= 0 and bool(tables().sets[self._set, place >> 3] >> (place & 7) & 1)
+        return grammar in _member_set(self._set)
 
     @property
     def triggers(self) -> dict[str, int]:
@@ -60,7 +59,7 @@ class Sentence:
         """Its derivations under all grammars."""
         return Items(np.flatnonzero(tables().tree_sentence == self.id), Derivation)
 
-    @property
+    @cached_property
     def _set(self) -> int:
         return int(tables().sentence_set[self.id])
 
@@ -217,6 +216,11 @@ def _checked_id(text: int | str, count: int, kind: str) -> int:
 
 def _members(row: int) -> list[int]:
     return list(IDS[unpack(tables().sets[row])].tolist())
+
+
+@cache
+def _member_set(row: int) -> frozenset[int]:
+    return frozenset(_members(row))
 
 
 def _shared(row: int) -> dict[str, int]:

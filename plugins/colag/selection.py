@@ -89,10 +89,10 @@ def select(
     triggering = (domain.set_mask & mask == mask) & (domain.set_ones & mask == bits)
     passing = (triggering & ~_meeting(_fitting(not_in)))[domain.sentence_set]
     for words, wanted in ((having, True), (lacking, False)):
-        for word in _split(words):
+        for word in split_words(words):
             spellings = sum(SPELLING_BIT[each] for each in spellings_like(word))
             passing &= (domain.sentence_spellings & spellings > 0) == wanted
-    if names := _split(forces):
+    if names := split_words(forces):
         passing &= _among(np.concatenate([_ids_of_force(read_force(name)) for name in names]))
     if sentence is not None:
         passing &= _among([each.id for each in find_sentences(sentence)])
@@ -105,7 +105,7 @@ def _bits(values: GivenValues) -> tuple[int, int]:
     return as_bits(checked_values(values))
 
 
-def _split(words: Words) -> list[str]:
+def split_words(words: Words) -> list[str]:
     return (words if isinstance(words, str) else " ".join(words)).replace(",", " ").split()
 
 

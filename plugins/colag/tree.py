@@ -60,9 +60,19 @@ class Node(NamedTuple):
 
 
 def context_free_rules(trees: Iterable[Node]) -> list[tuple[str, tuple[str, ...]]]:
-    """The productions that the trees use, from the top down. A terminal is in double quotes."""
+    """The productions that the trees use, from the top down. A terminal is in double quotes.
+
+    C and I also get their word as a feature, such as `[HEAD Aux]`. By the trees' own labels alone,
+    the rules would put an auxiliary above the trace of a verb.
+    """
+
+    def symbol(node: Node) -> str:
+        if node.name in ("C", "I"):
+            return f"{node.label}[HEAD {node.children[0].name}]"
+        return node.label if node.children else node.brackets()
+
     rules = {
-        (node.label, tuple(c.label if c.children else c.brackets() for c in node.children))
+        (symbol(node), tuple(map(symbol, node.children)))
         for tree in trees
         for node in tree.nodes()
         if node.children

@@ -14,7 +14,7 @@ import numpy as np
 from ..parameters import as_bits
 from ..tokens import SPELLINGS
 from .clauses import all_clauses
-from .grammar_sets import IDS, Array, pack, relevant_parameters, shared_values
+from .grammar_sets import IDS, Array, pack, relevant_parameters, shared_values, unpack
 from .structure import in_order, initial_tree, word_orders
 
 SPELLING_BIT = {spelling: 1 << place for place, spelling in enumerate(SPELLINGS)}
@@ -83,7 +83,7 @@ def generate() -> Tables:
 def count_by_grammar(sets: Array, rows: Array) -> Array:
     """For each grammar's place, how many of these rows of `sets` hold it. Rows may repeat."""
     distinct, counts = np.unique(rows, return_counts=True)
-    members = np.unpackbits(sets[distinct], axis=1, bitorder="little")
+    members = unpack(sets[distinct])
     return np.asarray(np.einsum("r,rg->g", counts.astype(np.int32), members))
 
 

@@ -1,0 +1,1 @@
+"""CoLAG languages as a corpus, with a parser and a metric, for any model."""

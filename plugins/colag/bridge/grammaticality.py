@@ -1,0 +1,109 @@
+"""Scoring babble against a language that is known exactly."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any, ClassVar
+
+import harness
+
+from .corpus import SAKAS_2003, Colag
+
+_NEAREST = "nearest.json"
+
+
+class Grammaticality(harness.Metric):
+    """On a CoLAG corpus: how much babble is in the language, and which grammar is nearest."""
+
+    needs = ("text", "corpus")
+    headline: ClassVar[dict[str, str]] = {
+        "grammatical": "grammatical",
+        "language_produced": "produced",
+        "withheld_produced": "withheld",
+        "parameters_right": "of 13",
+    }
+    libraries = ("scipy",)
+    citations = (SAKAS_2003,)
+
+    def measure(self, sample: harness.Sample, input: harness.Input) -> harness.Numbers:
+        from ..parameters import NAMES
+        from .nearest import differences, nearest_grammars, shares_of_one
+
+        corpus = input.corpus
+        if not isinstance(corpus, Colag):
+            raise harness.Undefined("n/a: grammaticality needs a colag corpus")
+        shown, withheld = ({each.id for each in part} for part in corpus.shown_and_withheld())
+        language = shown | withheld
+        said = [each.id for each in map(corpus.vocabulary().read, sample.sentences) if each]
+        numbers: dict[str, float | harness.Undefined] = {
+            "grammatical": sum(each in language for each in said) / len(sample.sentences),
+            "language_produced": len(language.intersection(said)) / len(language),
+            "withheld_produced": len(withheld.intersection(said)) / len(withheld)
+            if withheld
+            else harness.Undefined("n/a: no pattern is withheld"),
+            "in_domain": len(said) / len(sample.sentences),
+        }
+        if not said:
+            return numbers | {"parameters_right": harness.Undefined("no grammar has any of it")}
+        nearest = nearest_grammars(said)
+        (sample.job.folder / _NEAREST).write_text(json.dumps(nearest))
+        numbers["parameters_right"] = len(NAMES) - len(differences(nearest, corpus.grammar))
+        numbers["nearest_ties"] = len(nearest)
+        return numbers | {f"nearest_{name}": one for name, one in shares_of_one(nearest).items()}
+
+    def measure_stages(self, series: harness.Series) -> harness.Findings:
+        from .nearest import shares_of_one
+
+        if not isinstance(corpus := series.input.corpus, Colag):
+            return harness.Findings()
+        samples = {f"stage {stage.name}": stage for stage in series.stages} | series.controls
+        found = {"target": [corpus.grammar]} | {name: _nearest(s) for name, s in samples.items()}
+        rows = [
+            {"sample": name, "nearest": ", ".join(map(str, grammars))}
+            | {
+                n: {0.0: "0", 1.0: "1"}.get(one, "0/1")
+                for n, one in shares_of_one(grammars).items()
+            }
+            for name, grammars in found.items()
+            if grammars
+        ]
+        caption = "All the grammars that tie as nearest, and their values: 0/1 where they differ."
+        table = harness.Table("nearest-grammars", "The nearest grammars", rows, caption)
+        return harness.Findings(tables=[table])
+
+    def measure_study(self, study: Sequence[harness.Series]) -> harness.Findings:
+        caption = (
+            "Differs lists the values in which the nearest grammar is not the target's; of several "
+            "that tie, the one most like the target. In the other tables, grammatical is the share "
+            "of the babble that is in the language, produced and withheld are the shares of the "
+            "language and of its withheld part that occur, and of 13 counts the values that agree."
+        )
+        title, rows = "The grammar nearest to each best stage", list(_best_stages(study))
+        return harness.Findings(tables=[harness.Table("nearest", title, rows, caption, True)])
+
+    def methods(self) -> str:
+        return (
+            "Grammaticality was the share of sentences in the target CoLAG language. The nearest "
+            "grammars were those under which the sample's sentences of the domain were likeliest, "
+            "given an even choice among a grammar's sentences and a fitted rate of errors."
+        )
+
+
+def _nearest(sample: harness.Sample) -> list[int]:
+    if "nearest_ties" not in sample.numbers:
+        return []
+    return list(json.loads((sample.kept / _NEAREST).read_text()))
+
+
+def _best_stages(study: Sequence[harness.Series]) -> Iterator[dict[str, Any]]:
+    from ..parameters import grammar_name
+    from .nearest import differences, in_brief
+
+    several_seeds = len({series.seed for series in study}) > 1
+    for series in {(each.corpus, each.model, each.seed): each for each in study}.values():
+        if isinstance(corpus := series.input.corpus, Colag) and (nearest := _nearest(series.best)):
+            yield {
+                "model": harness.short(series.model) + f", seed {series.seed}" * several_seeds,
+                "target": grammar_name(corpus.grammar),
+                "nearest": in_brief(nearest),
+                "differs": " ".join(differences(nearest, corpus.grammar)) or "nowhere",
+            }

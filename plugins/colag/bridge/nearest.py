@@ -1,0 +1,43 @@
+"""The grammars nearest to a sample, and how they differ from the target."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..domain import count_licensed, sentence_lines, tables
+from ..generator.grammar_sets import IDS
+from ..parameters import NAMES, values_of
+
+_LISTED = 6
+
+
+def nearest_grammars(sentences: Sequence[int]) -> list[int]:
+    """All grammars under which these sentences of the domain, repeats included, are likeliest.
+
+    A speaker draws evenly from its language and, at whatever rate fits best, evenly from the rest
+    of the domain. So a few errors do not favour a superset, nor a small sample a subset.
+    """
+    from scipy.special import xlogy
+
+    total, size = len(sentences), tables().language_size
+    inside = count_licensed(np.array(sentences))
+    outside, others = total - inside, len(sentence_lines()) - size
+    likelihood = xlogy(inside, inside / total / size) + xlogy(outside, outside / total / others)
+    return list(IDS[likelihood == likelihood.max()].tolist())
+
+
+def shares_of_one(grammars: Sequence[int]) -> dict[str, float]:
+    """For each parameter, the share of the grammars that have value 1."""
+    values = [values_of(grammar) for grammar in grammars]
+    return {name: sum(own[name] for own in values) / len(values) for name in NAMES}
+
+
+def differences(grammars: Sequence[int], target: int) -> list[str]:
+    """As in `WHM=0`, the values in which the one that is most like the target differs from it."""
+    closest = min(grammars, key=lambda grammar: (grammar ^ target).bit_count())
+    return [f"{name}={value}" for name, value in values_of(closest, closest ^ target).items()]
+
+
+def in_brief(grammars: Sequence[int]) -> str:
+    more = f" and {len(grammars) - _LISTED} more" * (len(grammars) > _LISTED)
+    return ", ".join(map(str, grammars[:_LISTED])) + more

@@ -1,0 +1,69 @@
+"""The flags that select sentences, and output to a file or a pipe."""
+
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+import harness
+
+if TYPE_CHECKING:
+    from ..api import Selection
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+PATH = click.Path(path_type=Path)
+output_flag = click.option("--output", "-o", type=PATH, help="A file.  [default: standard output]")
+
+_FILTERS = (
+    (("--type", "--force", "forces"), "DEC|IMP|Q", "Only sentences of this type."),
+    (("--with", "having"), "TOKEN", "Only those with this, such as PP, O1[+WH] or +WA."),
+    (("--without", "lacking"), "TOKEN", "Only those without this."),
+    (("--parameter", "values"), "NAME=0|1", "Only the grammars with this value."),
+    (("--trigger", "triggers"), "NAME=0|1", "Only unambiguous triggers for this value."),
+    (("--not-in", "not_in"), "GRAMMAR", "Only those that this language lacks."),
+)
+
+
+def filter_flags(command: F) -> F:
+    command = click.option("--sentence", metavar="SENTENCE", help="Only this sentence.")(command)
+    for names, metavar, help in reversed(_FILTERS):
+        flag = click.option(*names, metavar=metavar, multiple=True, help=f"{help} May repeat.")
+        command = flag(command)
+    return command
+
+
+def selected(grammar: str, **filters: Any) -> "Selection":
+    """What a GRAMMAR and `filter_flags` select. Its size goes to standard error if in doubt."""
+    from .. import api
+
+    joined = {name: ",".join(filters[name]) for name in ("values", "triggers")}
+    selection = api.select(grammar, **filters | joined)
+    if not (count := len(selection.grammars)):
+        raise harness.HarnessError(
+            f"{grammar} has no grammar with {joined['values']}. Leave out --parameter, or change a "
+            "grammar's value as in english,WHM=0."
+        )
+    if count > 1 or not selection.sentences:
+        grammars = f"{count:,} grammars" if count > 1 else "this grammar"
+        click.echo(f"Sentences selected: {len(selection.sentences):,}, of {grammars}.", err=True)
+    return selection
+
+
+def write(pieces: Iterable[str] | Iterable[bytes], output: Path | None = None) -> None:
+    """To standard output, or to a file, which its suffix may ask to have compressed."""
+    encoded = (each.encode() if isinstance(each, str) else each for each in pieces)
+    if output is None:
+        sys.stdout.buffer.writelines(encoded)
+        sys.stdout.buffer.flush()
+        return
+    from xopen import xopen
+
+    with harness.replacing(output) as partial, xopen(partial, "wb", threads=0) as file:
+        file.writelines(encoded)
+
+
+def show(title: str, rows: list[dict[str, Any]], caption: str = "") -> None:
+    harness.show_sheet(harness.plain_console(), harness.Sheet("", title, rows, caption))

@@ -1,0 +1,110 @@
+"""Commands about sentences and their trees."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import harness
+
+from .common import filter_flags, output_flag, selected, write
+
+if TYPE_CHECKING:
+    from ..api import Rows
+
+_FORMAT_OF_SUFFIX = {".svg": "svg", ".pdf": "pdf", ".tex": "qtree"}
+_MOST_PICTURES = 200
+
+
+@click.command()
+@click.argument("grammar")
+@filter_flags
+@output_flag
+def sentences(grammar: str, output: Path | None, **filters: Any) -> None:
+    """Print a language's sentences.
+
+    Each line has the force and the pattern of one distinct sentence, separated by a tab.
+    """
+    found = selected(grammar, **filters).sentences
+    write((f"{each.force}\t{each.pattern}\n" for each in found), output)
+
+
+@click.command()
+@click.argument("sentence", nargs=-1, required=True)
+def triggers(sentence: tuple[str, ...]) -> None:
+    """Show the values that a sentence unambiguously triggers.
+
+    Every grammar that licenses the sentence has those values. Of the other parameters, one is
+    irrelevant if changing it alone never loses the sentence, and otherwise ambiguous.
+    """
+    from .. import api
+
+    text = " ".join(sentence)
+    for each in api.find_sentences(text) or [api.get_sentence(text)]:
+        marks = dict(zip((p.name for p in api.PARAMETERS), each.irrelevance, strict=True))
+        lines = {
+            "sentence": f"{each} (id {each.id})",
+            "grammars": len(each.grammars),
+            "derivations": len(each.derivations),
+            "triggers": api.write_values(each.triggers),
+            "ambiguous": ",".join(name for name in marks if marks[name] == "*"),
+            "irrelevant": ",".join(name for name in marks if marks[name] == "~"),
+        }
+        click.echo("\n".join(f"{name:12}{value or 'none'}" for name, value in lines.items()) + "\n")
+
+
+@click.command()
+@click.argument("grammar")
+@click.argument("text", metavar="[SENTENCE]", required=False)
+@filter_flags
+@click.option(
+    "--format",
+    type=click.Choice(["text", "brackets", "svg", "pdf", "qtree"]),
+    help="By default text, or what the file's suffix says: .svg, .pdf or .tex.",
+)
+@output_flag
+def trees(
+    grammar: str, text: str | None, format: str | None, output: Path | None, **filters: Any
+) -> None:
+    """Draw derivations: as text, SVG, PDF or LaTeX qtree.
+
+    For example: harness colag trees english 'Q Aux S Verb' -o tree.pdf
+    """
+    from .. import api
+
+    format = format or _FORMAT_OF_SUFFIX.get(output.suffix.lower() if output else "", "text")
+    if format == "pdf" and not output:
+        raise harness.HarnessError("A PDF needs a file. Give -o trees.pdf.")
+    filters["sentence"] = filters["sentence"] if text is None else text
+    found = selected(grammar, **filters).derivations
+    if not found:
+        raise harness.HarnessError(
+            f"{grammar} has no such sentence. See `harness colag sentences {grammar}`."
+        )
+    if format in ("svg", "pdf") and len(found) > _MOST_PICTURES:
+        raise harness.HarnessError(
+            f"That is {len(found):,} trees, and a picture takes {_MOST_PICTURES} at most. "
+            "Name a sentence, or add filters."
+        )
+    write([getattr(api, f"as_{format}")(found)], output)
+
+
+@click.command()
+@click.argument("grammar", default="all")
+@filter_flags
+@click.option(
+    "--rows",
+    type=click.Choice(["full", "languages", "derivations", "sentences"]),
+    default="full",
+    show_default=True,
+    help="A row for each grammar and tree, each grammar and sentence, each tree, or each sentence.",
+)
+@output_flag
+def export(grammar: str, rows: "Rows", output: Path | None, **filters: Any) -> None:
+    """Write a selection, or everything, as tab-delimited text.
+
+    The whole domain in full is 2.5 million rows and 0.9 GB. A name that ends in .gz compresses it.
+    """
+    from .. import api
+
+    write(api.export(selected(grammar, **filters), rows), output)

@@ -1,0 +1,1 @@
+"""Parameter-setting learners, and races between them."""

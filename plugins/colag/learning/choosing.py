@@ -1,0 +1,47 @@
+"""From a learner's name and options to the learner."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import harness
+
+from .learner import ParameterSetter
+
+Given = str | ParameterSetter | type[ParameterSetter]
+
+
+def choose_learners(given: Iterable[Given], plugins: Iterable[Path]) -> dict[str, ParameterSetter]:
+    """By label: the name as it was typed, with any options."""
+    registry = harness.load_registry([Path(each) for each in plugins])
+    # A file with no hooks offers the classes that it defines, and a learner is a model.
+    offered = [cls for cls in registry.classes("model") if issubclass(cls, ParameterSetter)]
+    offered += [cls for classes in registry.manager.hook.colag_learners() for cls in classes]
+    if stray := [
+        c for c in offered if not (isinstance(c, type) and issubclass(c, ParameterSetter))
+    ]:
+        raise harness.HarnessError(f"colag_learners gave {stray[0]!r}. Give subclasses of Learner.")
+    return dict(_chosen(each, list(dict.fromkeys(offered))) for each in given)
+
+
+def _chosen(given: Given, offered: list[type[ParameterSetter]]) -> tuple[str, ParameterSetter]:
+    if isinstance(given, ParameterSetter):
+        options = ",".join(f"{k}={v}" for k, v in given.model_dump(exclude_unset=True).items())
+        return f"{given.plugin_name}:{options}".rstrip(":"), given
+    if not isinstance(given, str):
+        return given.plugin_name, _built(given, "")
+    name, _, options = given.partition(":")
+    found = [cls for cls in offered if cls.plugin_name.lower() == name.strip().lower()]
+    if not found:
+        names = ", ".join(cls.plugin_name for cls in offered)
+        raise harness.HarnessError(f"There is no learner {name!r}. The learners are {names}.")
+    if len(found) > 1:
+        raise harness.HarnessError(f"Two plugins define the learner {name!r}. Rename one.")
+    return given, _built(found[0], options)
+
+
+def _built(cls: type[ParameterSetter], options: str) -> ParameterSetter:
+    owner = f"The learner {cls.plugin_name}"
+    if cls.__abstractmethods__:
+        raise harness.HarnessError(f"{owner} lacks {', '.join(cls.__abstractmethods__)}. Add it.")
+    pairs = (option.partition("=") for option in options.split(",") if option.strip())
+    return cls.checked({k.strip().replace("-", "_"): v.strip() for k, _, v in pairs}, owner)

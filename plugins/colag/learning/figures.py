@@ -1,0 +1,51 @@
+"""Plots of a simulation."""
+
+from typing import Any
+
+import numpy as np
+
+import harness
+
+from ..generator.grammar_sets import Array
+from .outcomes import Outcome
+
+_POINTS = 400
+_DASHES = ("-", "--", ":")
+
+
+def outcome_figure(summary: list[dict[str, Any]]) -> harness.Figure:
+    def draw(figure: Any) -> None:
+        axes, left = figure.subplots(), np.zeros(len(summary))
+        names = [row["learner"] for row in summary]
+        for number, outcome in enumerate(Outcome):
+            shares = np.array([100 * row[outcome.name.lower()] for row in summary])
+            if shares.any() or outcome <= Outcome.STUCK:
+                axes.barh(names, shares, left=left, color=f"C{number}", label=outcome.label)
+                left += shares
+        axes.set(xlabel="trials (%)", xlim=(0, 100))
+        axes.invert_yaxis()
+        figure.legend(loc="outside upper center", ncols=len(Outcome))
+
+    return harness.Figure("outcomes", "How trials ended", draw, size=(6.3, 1 + len(summary) / 4))
+
+
+def cost_figure(costs: dict[str, Array]) -> harness.Figure:
+    """From each learner's sorted costs."""
+
+    def draw(figure: Any) -> None:
+        axes = figure.subplots()
+        longest = max([10, *(int(own[-1]) for own in costs.values() if len(own))])
+        grid = np.unique(np.geomspace(1, longest * 1.2, _POINTS).astype(int))
+        for number, (name, own) in enumerate(costs.items()):
+            if len(own):
+                shares = 100 * np.searchsorted(own, grid, "right") / len(own)
+                axes.step(grid, shares, _DASHES[number // 7 % 3], where="post", label=name)
+            else:
+                axes.plot([], [], " ", label=f"{name} (none converged)")
+        axes.set(xscale="log", xlim=(1, grid[-1]), ylim=(0, 101), xlabel="sentences consumed")
+        axes.xaxis.set_major_formatter("{x:,.0f}")  # the default needs TeX, which is turned off
+        axes.xaxis.set_minor_formatter("")
+        axes.set_ylabel("converged trials that had ended (%)")
+        figure.legend(loc="outside lower center", ncols=3)
+
+    return harness.Figure("costs", "The cost of converged trials", draw, size=(6.3, 4))
