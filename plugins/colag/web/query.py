@@ -35,13 +35,18 @@ def typed_values() -> dict[str, str]:
     return {name: typed(name) for name in PARAMETER_KEYS if typed(name)}
 
 
+def typed_forces() -> list[str]:
+    """Each once, since a repeated one costs memory."""
+    return sorted(set(typed("type").lower().replace(",", " ").split()))
+
+
 def selection() -> api.Selection:
     for key in FILTER_KEYS:
         check_length(typed(key), f"The filter “{key}”", LONGEST_FILTER)
     return api.select(
         typed("grammar") or "all",
         values=typed_values(),
-        forces=typed("type"),
+        forces=typed_forces(),
         having=typed("with"),
         lacking=typed("without"),
         triggers=typed("trigger"),

@@ -39,6 +39,7 @@ def run(path: Path, host: str, port: int, public_url: str | None) -> None:
             threads=8,
             connection_limit=500,
             asyncore_use_poll=True,
+            log_socket_errors=False,  # a client that has gone is no fault here
             max_request_header_size=64 << 10,
             max_request_body_size=4 * LARGEST_FORM,  # below this, the application explains
             url_scheme="https" if https else "http",
