@@ -46,6 +46,12 @@ def has_word(sentence: str) -> bool:
     return _WORD.search(sentence) is not None
 
 
+def split_punctuation(token: str) -> tuple[str, str, str]:
+    """The opening punctuation, the word and the closing punctuation: `(`, `swims` and `).`"""
+    word = token.strip("".join(mark for mark in token if unicodedata.category(mark)[0] == "P"))
+    return token.partition(word) if word else ("", "", token)
+
+
 def attach_punctuation(tokenized: str) -> str:
     """`swims .` as `swims.`, for readers of tokenized formats."""
     return _SPACE_AT_PUNCTUATION.sub("", tokenized)

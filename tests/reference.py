@@ -22,6 +22,12 @@ def treebank(trees):
     return harness.parse_conllu("\n".join(rows))
 
 
+def trees_of(treebank):
+    heads = iter(treebank.words["head"].to_pylist())
+    columns = zip(*map(treebank.split, ("form", "upos", "relation")), strict=True)
+    return [[(f, u, next(heads), r) for f, u, r in zip(*c, strict=True)] for c in columns]
+
+
 @st.composite
 def tree(draw, longest=8):
     """A random tree, not always projective, over a vocabulary small enough for ties and repeats."""

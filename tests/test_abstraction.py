@@ -14,11 +14,8 @@ from harness.testing import ToyCorpus, ToyModel, ToyParser
 @pytest.fixture(scope="module")
 def small():
     treebank = harness.open_corpus("demo:size=1500").trees()
-    heads = iter(treebank.words["head"].to_pylist())
-    columns = zip(*map(treebank.split, ("form", "upos", "relation")), strict=True)
-    trees = [[(f, u, next(heads), r) for f, u, r in zip(*c, strict=True)] for c in columns]
     constructicon = harness.Constructicon(treebank, threads=2)
-    return trees, constructicon, constructicon.top(700, max_size=3)
+    return reference.trees_of(treebank), constructicon, constructicon.top(700, max_size=3)
 
 
 # With 20 dimensions the iterative solver is used, and with 130 the direct one.

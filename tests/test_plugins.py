@@ -44,7 +44,8 @@ def test_a_class_with_no_source_file_is_never_served_from_the_cache(tmp_path):
         "value = int(sys.argv[1])\n"
         "class Fixed(harness.Metric):\n"
         "    def measure(self, sample, input): return {'fixed': value}\n"
-        "run = harness.run(corpus=t.ToyCorpus, model=t.ToyModel, parser=t.ToyParser, metric=Fixed)\n"
+        "toys = dict(corpus=t.ToyCorpus, model=t.ToyModel, parser=t.ToyParser)\n"
+        "run = harness.run(**toys, metric=Fixed)\n"
         "print({row['value'] for row in run.rows if row['measure'] == 'fixed'})"
     )
     for value in ("1", "2"):
@@ -87,7 +88,7 @@ def built_in(kind, choice):
 
 TINY = {
     "char-lstm": "char-lstm:hidden=16,epochs=1,layers=2,snapshots=2",
-    "transformer": "transformer:width=16,heads=2,layers=1,epochs=1,snapshots=2",
+    "transformer": "transformer:hidden=16,heads=2,layers=1,epochs=5,snapshots=2",
     "ngram": "ngram",
 }
 

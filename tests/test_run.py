@@ -179,7 +179,7 @@ def test_seeds_give_a_t_interval_and_tests_between_models(tmp_path):
     with (tmp_path / "export/tables/leaderboard.csv").open(encoding="utf-8") as file:
         [row] = [row for row in csv.DictReader(file) if row["sample"] == "toy-model"]
     _, high = stats.t.interval(0.95, 2, 0, stats.sem(best["toy-model"]))
-    assert float(row["length ±"]) == approx(high)
+    assert float(row["length (length) ±"]) == approx(high)
     with (tmp_path / "export/tables/model-differences.csv").open(encoding="utf-8") as file:
         [row] = csv.DictReader(file)
     assert float(row["p"]) == approx(stats.ttest_ind(*best, equal_var=False).pvalue)

@@ -6,15 +6,19 @@ import signal
 import sys
 import threading
 import time
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, Protocol
 
 from loky import ProcessPoolExecutor
 
 from .worker import Task, perform
 
-# loky takes a worker that has grown by 300 MB for a leak, and importing torch is enough for that.
-_ENVIRONMENT = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
+_ENVIRONMENT = {
+    # loky takes a worker that has grown by 300 MB for a leak; importing torch is enough for that.
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",
+    # By default a waiting thread spins for so long that, on a busy machine, training all but stops.
+    "GOMP_SPINCOUNT": "3000",
+}
 
 
 class Pool(Protocol):
@@ -47,8 +51,10 @@ class LocalPool:
         return future
 
     def close(self) -> None:
-        for executor in self._last:
-            executor.shutdown(kill_workers=True)
+        """An idle worker ends by itself, and so cleans up after its libraries."""
+        with ThreadPoolExecutor(len(self._last) or 1) as together:
+            for executor, future in self._last.items():
+                together.submit(executor.shutdown, kill_workers=not future.done())
 
 
 def _follow_parent(parent: int) -> None:

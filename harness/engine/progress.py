@@ -8,6 +8,7 @@ from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TextC
 from rich.table import Column
 
 _SECONDS_BETWEEN_LINES = 30
+_SECONDS_WORTH_A_LINE = 10
 
 
 @dataclass
@@ -64,7 +65,7 @@ class Display:
         if activity := self._active.pop(label, None):
             self._bars.remove_task(activity.bar)
             seconds = time.monotonic() - activity.began
-            if seconds >= 3 and not failed:
+            if seconds >= _SECONDS_WORTH_A_LINE and not failed:
                 self._line(f"{label}: done in {duration(seconds)}")
 
     def close(self) -> None:

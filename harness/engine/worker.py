@@ -9,7 +9,7 @@ import time
 import traceback
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -88,7 +88,8 @@ def _compute(task: Task, workspace: Path) -> Artifact:
     os.environ.update(dict.fromkeys(_THREAD_VARIABLES, str(task.threads)))
     with _logging_to(workspace / LOG), threadpool_limits(task.threads):
         for file in task.plugin_files:
-            import_plugin_file(file)
+            with suppress(Exception):  # the main process has reported it and left it out
+                import_plugin_file(file)
         work, arguments = pickle.loads(task.call)
         job.seed_global_generators()
         work(job, **arguments)

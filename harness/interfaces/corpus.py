@@ -110,9 +110,9 @@ class FileCorpus(Corpus):
         """Whether a file that starts with this text is surely in this format, whatever its name."""
         return False
 
+    @abstractmethod
     def read(self, file: File) -> Iterable[str | LeftOut]:
         """One file's sentences, and a `LeftOut` for each thing passed over."""
-        raise HarnessError(f"The corpus {self.plugin_name} lacks read. Add it.")
 
     def files(self) -> list[File]:
         """The files to read, in order."""
@@ -130,10 +130,7 @@ class FileCorpus(Corpus):
         yield from starmap(FileNote, (selection.unread | selection.strays).items())
         for file in selection.files:
             yield FileNote(str(file).removeprefix(f"{self.path}{os.sep}"))
-            if type(self).sentences is FileCorpus.sentences:
-                yield from self.read(file)
-            else:  # a reader that defines `sentences` takes `path` for one file
-                yield from self.model_copy(update={"path": file}).sentences()
+            yield from self.read(file)
 
     def _selection(self) -> Selection:
         from ..registry import installed

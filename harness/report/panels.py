@@ -1,5 +1,6 @@
 """A run's numbers, arranged by corpus and parser, and averaged over seeds."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -35,7 +36,7 @@ class Line:
 
 
 class Names:
-    """Labels without their folders, wherever that leaves them distinct."""
+    """Labels without their folders or long options, wherever that leaves them distinct."""
 
     def __init__(self, run: Run) -> None:
         self._labels: dict[str, set[Any]] = defaultdict(set)
@@ -46,8 +47,10 @@ class Names:
     def __call__(self, kind: str, label: Any) -> str:
         if kind == "seed":
             return f"seed {label}"
-        alike = [other for other in self._labels[kind] if short(other) == short(label)]
-        return short(label) if len(alike) <= 1 else str(label)
+        for shorten in (_brief, short):
+            if sum(shorten(other) == shorten(label) for other in self._labels[kind]) <= 1:
+                return shorten(label)
+        return str(label)
 
     def several(self, kind: str) -> bool:
         return len(self._labels[kind]) > 1
@@ -195,7 +198,7 @@ class Panel:
             for name, heading in (entry.record["headline"] or own).items():
                 for measure, shown in ((name, heading), (name + CUT, f"{heading} cut")):
                     if measure in own and (metric, measure) not in headings:
-                        taken = shown in headings.values()
+                        taken = shown in (*headings.values(), *_DESCRIPTIONS.values(), "sample")
                         headings[metric, measure] = f"{shown} ({short(metric)})" if taken else shown
         return headings
 
@@ -236,6 +239,10 @@ def file_name(name: str, labels: dict[str, Any], names: Names) -> str:
         if kind != "metric" and names.several(kind)
     ]
     return "_".join([name, *place])
+
+
+def _brief(label: str) -> str:
+    return short(label) if len(short(label)) <= 22 else re.split(r":(?=\w+=)", short(label))[0]
 
 
 def _filled(line: Line, rows: Iterable[Row]) -> Line:

@@ -1,6 +1,7 @@
 """A run's results in the terminal."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from rich import box
 from rich.cells import cell_len
@@ -58,15 +59,16 @@ def show_sheet(console: Console, sheet: Sheet) -> None:
 
 
 def _fitting(sheet: Sheet, width: int) -> Iterator[list[str]]:
-    """The columns in groups that fit, each led by the first column."""
-    first, *rest = sheet.columns
+    """The columns in groups that fit, each led by the columns that name the rows."""
+    names = [*takewhile(lambda column: not sheet.is_numeric(column), sheet.columns)]
+    names = names or sheet.columns[:1]
     cells = zip(sheet.columns, *sheet.written, strict=True)
     widths = {column[0]: 2 + min(_WIDEST_TEXT, max(map(cell_len, column))) for column in cells}
-    group = [first]
-    for column in rest:
-        if len(group) > 1 and sum(widths[each] for each in [*group, column]) - 2 > width:
+    group = list(names)
+    for column in sheet.columns[len(names) :]:
+        if group != names and sum(widths[each] for each in [*group, column]) - 2 > width:
             yield group
-            group = [first]
+            group = list(names)
         group.append(column)
     yield group
 

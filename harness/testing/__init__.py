@@ -8,6 +8,11 @@ from .contracts import check_corpus, check_metric, check_model, check_parser
 from .toys import ToyCorpus, ToyModel, ToyParser
 
 __all__ = [
-    *("ToyCorpus", "ToyModel", "ToyParser"),
-    *("check_corpus", "check_metric", "check_model", "check_parser"),
+    "ToyCorpus",
+    "ToyModel",
+    "ToyParser",
+    "check_corpus",
+    "check_metric",
+    "check_model",
+    "check_parser",
 ]

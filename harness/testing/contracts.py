@@ -88,7 +88,7 @@ def check_metric(metric: Metric, corpus: Any = None, model: Any = None, parser: 
     """It runs in a small study without failing, and gives numbers or reasons."""
     methods = ("measure", "measure_stages", "measure_study")
     assert any(map(metric.defines, methods)), f"a metric must define one of {', '.join(methods)}"
-    cell = {
+    cell: dict[str, Any] = {
         "corpus": corpus or ToyCorpus,
         "model": model or ToyModel,
         "parser": parser or ToyParser,

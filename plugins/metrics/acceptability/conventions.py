@@ -1,11 +1,11 @@
 """Writing test sentences as the input would, so that a model is tested on grammar alone."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
 
 import harness
+from harness import split_punctuation
 
 _APOSTROPHES = "'’"
 
@@ -82,8 +82,4 @@ def _forms(tokens: Counter[str]) -> Counter[str]:
     return forms
 
 
-@cache
-def _parts(token: str) -> tuple[str, str, str]:
-    """The opening punctuation, the word and the closing punctuation."""
-    word = token.strip("".join(mark for mark in token if unicodedata.category(mark)[0] == "P"))
-    return token.partition(word) if word else ("", "", token)
+_parts = cache(split_punctuation)

@@ -1,7 +1,7 @@
 """Inputs and best models across corpora, and one text across parsers."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
@@ -49,6 +49,10 @@ def compare_study(study: Sequence[Series], top: int, longest: int) -> Findings:
     return found
 
 
+def _stem(label: str) -> str:
+    return short(label).partition(".")[0]
+
+
 def _agreement(a: Constructicon, b: Constructicon, top: int) -> dict[str, Number]:
     directions = (*correlations([a.top(top)], b), *correlations([b.top(top)], a))
     return {"ρ": mean(*directions), "Jaccard": jaccard(a.top(top), b.top(top))}
@@ -79,7 +83,8 @@ def _across_corpora(study: list[Series], top: int, longest: int, found: Findings
             side = Side(series.corpus, series.model, series.best)
             chosen.setdefault((series.corpus, series.model), side)
     sides, corpora = list(chosen.values()), {series.corpus for series in study}
-    name = short if len(set(map(short, corpora))) == len(corpora) else str
+    ways: list[Callable[[str], str]] = [_stem, short, str]
+    name = next(way for way in ways if len({*map(way, corpora)}) == len(corpora))
     labels = [f"{name(side.corpus)} {short(side.who)}" for side in sides]
     lengths = sorted({longest, *(n for n in (10_000, 100_000) if n < longest)})
     rho, rows, overlaps = {}, [], []

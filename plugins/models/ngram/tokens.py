@@ -1,6 +1,5 @@
 """From sentences to tokens and back, with nothing lost, so that a score is that of the text."""
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
@@ -10,6 +9,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
+
+from harness import split_punctuation
 
 Unit = Literal["words", "characters"]
 
@@ -49,9 +50,7 @@ def _tokens_of(word: str) -> list[str]:
     """`(swims).` is three tokens, so that its `swims` is the same word as any other."""
     if word == _BREAK:
         return [END]
-    marks = "".join(each for each in word if unicodedata.category(each).startswith("P"))
-    core = word.strip(marks)
+    opening, core, closing = split_punctuation(word)
     if not core:
         return [word] if word else []
-    opening, _, closing = word.partition(core)
     return [*filter(None, [opening and opening + _GLUE, core, closing and _GLUE + closing])]

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 class Stanza(harness.Parser, name="stanza"):
     """Stanza, a neural parser with published models for many languages. It uses a GPU if any."""
 
+    uses_device = True
     libraries = ("stanza", "torch")
     citations = (
         "Qi, P., Zhang, Y., Zhang, Y., Bolton, J., & Manning, C. D. (2020). Stanza: A Python "

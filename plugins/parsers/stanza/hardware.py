@@ -1,6 +1,5 @@
 """Where and how torch runs Stanza's networks."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -8,19 +7,14 @@ import torch
 
 import harness
 
+from ...models.neural.hardware import Hardware
+
 
 def choose_device(job: harness.Job) -> str:
     """Also gives torch the job's threads."""
-    torch.set_num_threads(job.threads)
-    available = [f"cuda:{index}" for index in range(torch.cuda.device_count())] + ["cpu"]
+    device = Hardware.set_up(job).device
     # Stanza itself never picks Apple's GPU, so there the processor does the work.
-    device = {"auto": available[0], "cuda": "cuda:0", "mps": "cpu"}.get(job.device, job.device)
-    if device not in available:
-        raise harness.HarnessError(
-            f"torch finds no device {device}. Give --device {' or '.join(available)}."
-        )
-    os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")  # for repeatable sums
-    return device
+    return "cpu" if device.type == "mps" else str(device)
 
 
 @contextmanager
