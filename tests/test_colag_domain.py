@@ -144,7 +144,7 @@ def test_filter_by_trigger(published):
     assert colag.select(triggers="PI=1,TM=0").sentences.ids.tolist() == expected
 
 
-@pytest.mark.parametrize("grammar", [136, 611, 2253, 3856, 7949, 6839])
+@pytest.mark.parametrize("grammar", [136, 611, 2253, 3856, 7949, 6327])
 def test_rules_generate_exactly_the_trees(grammar):
     trees = [each.tree for each in colag.select(grammar).derivations]
     rules = defaultdict(list)

@@ -162,7 +162,8 @@ def sentence_id(force: str, pattern: str) -> int | None:
 
 def find_sentences(text: int | str) -> list[Sentence]:
     """From an id, `Q Aux S Verb` or `Aux S Verb?`. A bare pattern is tried under every force."""
-    if isinstance(text, int) or text.strip().isdecimal():
+    text = str(text)
+    if text.strip().isdecimal():
         return [sentence_at(_checked_id(text, len(sentence_lines()), "sentence"))]
     given, pattern = read_sentence(text)
     ids = (sentence_id(force, pattern) for force in ([given] if given else FORCES))

@@ -111,7 +111,9 @@ def split_words(words: Words) -> list[str]:
 
 def _fitting(grammars: Grammars) -> Array:
     chosen = np.zeros(len(IDS), bool)
-    for each in [grammars] if isinstance(grammars, int | str) else grammars:
+    if isinstance(grammars, str) or not isinstance(grammars, Iterable):
+        grammars = [grammars]
+    for each in grammars:
         mask, bits = as_bits(read_values(each))
         chosen |= IDS & mask == bits
     return chosen

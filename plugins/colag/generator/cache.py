@@ -2,8 +2,6 @@
 
 import hashlib
 import logging
-import zipfile
-import zlib
 from pathlib import Path
 
 import numpy as np
@@ -45,6 +43,6 @@ def _read(path: Path, stamp: str) -> Tables | None:
         with path.open("rb") as file, np.lib.npyio.NpzFile(file) as stored:
             if str(stored["stamp"]) == stamp:
                 return Tables(*(stored[name] for name in Tables._fields))
-    except (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error):
+    except Exception:  # zipfile, zlib and numpy raise many kinds, and all have one remedy
         pass
     return None
