@@ -22,7 +22,7 @@ BASELINE_SENTENCES = 2_000
 
 def report(name: str, words: int, seconds: float) -> None:
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
-    print(f"{name:18}{words:12,} words{seconds:8.1f} s{words / seconds:12,.0f}/s{peak:6.1f} GB peak")
+    print(f"{name:18}{words:12,} words{seconds:8.1f} s{words / seconds:12,.0f}/s{peak:6.1f} GB")
 
 
 def time_harness(name: str, treebank: harness.Treebank) -> None:
@@ -44,10 +44,8 @@ def main() -> None:
 
     time_harness("harness", treebank)
     trees, began = reference.trees_of(sample), time.perf_counter()
-    counts = reference.constructicon(trees)
-    sorted(counts, key=lambda catena: -counts[catena][1])
+    sorted(reference.constructicon(trees).items(), key=lambda item: -item[1][1])
     report("plain dictionary", int(small.set_counts[1]), time.perf_counter() - began)
-    del counts
     larger = harness.Treebank.join([treebank] * arguments.times)
     time_harness(f"harness, {arguments.times} copies", larger)
 

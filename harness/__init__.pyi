@@ -22,6 +22,7 @@ from .files import by_number as by_number
 from .files import read_versioned as read_versioned
 from .files import replacing as replacing
 from .files import short as short
+from .files import write_output as write_output
 from .findings import Figure as Figure
 from .findings import Findings as Findings
 from .findings import Table as Table

@@ -4,7 +4,8 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -78,11 +79,25 @@ def plain_name(label: str, length: int = 32) -> str:
 
 
 def short(label: str) -> str:
-    """A label without the folders of any paths in it."""
-    return re.sub(r"[^:=,]*[/\\](?=[^/\\,])", "", label)
+    """A label without the folders of the paths in it. One like `Brown/Adam` is left whole."""
+    start_of_path = r"(?:(?<==)|^(?=[./~]|[^:]*\.\w+(?::|$)))"
+    return re.sub(rf"{start_of_path}[^:=,]*/(?=[^/,])", "", label.replace(os.sep, "/"))
 
 
 def by_number(name: Path | str) -> list[tuple[float, str]]:
     """A sort key that puts `step-9` before `step-10`."""
     parts = re.split(r"(\d+(?:\.\d+)?)", str(name).lower())
     return [(float(part), "") if place % 2 else (-1, part) for place, part in enumerate(parts)]
+
+
+def write_output(pieces: Iterable[str] | Iterable[bytes], output: Path | None = None) -> None:
+    """To standard output, or whole to a file, which its suffix may ask to have compressed."""
+    encoded = (each.encode() if isinstance(each, str) else each for each in pieces)
+    if output is None:
+        sys.stdout.buffer.writelines(encoded)
+        sys.stdout.buffer.flush()
+        return
+    from xopen import xopen
+
+    with replacing(output) as partial, xopen(partial, "wb", threads=0) as file:
+        file.writelines(encoded)

@@ -24,7 +24,7 @@ class Source:
 
     @classmethod
     def create(cls, corpus: Chosen[Corpus], study: Study, registry: Registry) -> Self:
-        given: list[Any] = study.parser or [name for name in [corpus.plugin.default_parser] if name]
+        given: list[Any] = study.parser or [*filter(None, [corpus.plugin.default_parser()])]
         parsers = [
             parser
             if trained_on(corpus.plugin, parser.plugin)

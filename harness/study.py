@@ -9,12 +9,12 @@ from pydantic import BeforeValidator, Field, PlainValidator, PositiveInt
 from .catenae.rules import Rules
 from .choices import Choice
 from .errors import HarnessError
-from .files import read_versioned
 from .registry import PLURALS
 from .text import open_text
 
 STUDY_FORMAT = 1
 RUN_FORMAT = 1
+MANIFEST = "manifest.json"
 
 
 def _as_list(given: Any) -> Any:
@@ -120,8 +120,10 @@ def _singular(settings: dict[str, Any]) -> dict[str, Any]:
 
 
 def _read(path: Path) -> dict[str, Any]:
-    if path.suffix == ".json" and path.is_file():
-        settings: dict[str, Any] = read_versioned(path, RUN_FORMAT)["runs"][-1]["study"]
+    if path.name == MANIFEST:
+        from .runs.results import Run
+
+        settings = Run(path.parent).study_to_repeat()
     else:
         with open_text(path) as file:
             text = file.read()

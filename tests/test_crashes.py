@@ -98,6 +98,24 @@ def test_no_worker_outlives_its_run(cli, tmp_path, blow):
             assert "Traceback" not in process.stderr.read()
 
 
+def test_a_worker_that_dies_while_idle_is_replaced(cli, tmp_path):
+    flags = ("--corpus", "quick-corpus", *QUICK, "--jobs", 2, "--threads", 1, "--out", "r")
+    with start(cli, "run", *flags, "--model", f"waiting:signals={tmp_path}") as process:
+        busy = waiting_worker(tmp_path)
+        [idle] = until(
+            lambda: [
+                p
+                for p in busy.parent().children()
+                if p != busy and "LokyProcess" in str(p.cmdline())
+            ]
+        )
+        until(lambda: idle.cpu_percent(1.5) == 0)
+        idle.kill()
+        time.sleep(0.5)
+        (tmp_path / "go").touch()
+    assert process.returncode == 0
+
+
 def test_two_runs_share_a_cache_and_train_once(cli, tmp_path):
     flags = ("run", *CELL, "--model", f"waiting:signals={tmp_path}")
     with start(cli, *flags, "--out", "a") as a, start(cli, *flags, "--out", "b") as b:

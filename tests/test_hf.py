@@ -71,7 +71,7 @@ def stages(tmp_path, sentences=("ab",), **options):
     model = HuggingFace.checked(options, "hf").ready()
     training = training_in(tmp_path / "training", list(sentences))
     if not model.trained_on_input:
-        model.check(harness.open_corpus("demo"), 100, training)
+        model.check(harness.open_corpus("demo"), training)
     return model, list(model.learn(training))
 
 
@@ -195,7 +195,7 @@ def test_checkpoints_sort_by_number_and_share_a_tokenizer(tmp_path):
     bits = [-each / 2 / math.log(2) for each in expected]
     assert [each.loss for each in snapshots] == pytest.approx(bits, abs=1e-4)
     with pytest.raises(harness.HarnessError, match="comes split"):
-        model.check(harness.open_corpus("demo"), 100, None)
+        model.check(harness.open_corpus("demo"), None)
 
 
 @pytest.mark.parametrize("kind", ["gpt2", "bloom"])
@@ -320,7 +320,7 @@ def on_the_hub(name):
 def test_a_masked_model_on_the_hub_is_refused(tmp_path):
     model = HuggingFace(name=on_the_hub("distilbert/distilbert-base-uncased")).ready()
     with pytest.raises(harness.HarnessError, match="distilbert-base-uncased: a masked model"):
-        model.check(harness.open_corpus("demo"), 100, None)
+        model.check(harness.open_corpus("demo"), None)
 
 
 def test_distilgpt2_scores_as_a_plain_loop_does_and_babbles_english(tmp_path):

@@ -27,6 +27,7 @@ def test_a_model_and_a_metric_are_short_and_work_from_files(cli, tmp_path):
 
 
 def test_editing_a_plugin_or_its_helper_recomputes_its_cells_and_no_others(cli, tmp_path):
+    (tmp_path / "__init__.py").touch()
     (tmp_path / "helper.py").write_text("SIZE = 1\n")
     (tmp_path / "mine.py").write_text(f"import helper\n{BIGRAM.read_text()}")
     flags = (*CELL, "--plugin", "mine.py", "--model", "bigram")
@@ -36,6 +37,17 @@ def test_editing_a_plugin_or_its_helper_recomputes_its_cells_and_no_others(cli, 
         with (tmp_path / file).open("a") as source:
             source.write("EDITED = True\n")
         assert to_run(cli, *flags) == ["train bigram"]
+
+
+def test_a_plugin_edited_during_its_step_is_not_cached(cli, tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "import harness.testing\n"
+        "class Mine(harness.testing.ToyModel):\n"
+        "    def learn(self, training):\n"
+        "        with open(__file__, 'a') as source: source.write('# edited')\n"
+        "        return super().learn(training)\n"
+    )
+    assert "edited during" in cli.error("run", *CELL, "--plugin", "mine.py", "--model", "mine")
 
 
 def test_a_class_with_no_source_file_is_never_served_from_the_cache(tmp_path):
@@ -200,6 +212,7 @@ def test_texts_are_stages_in_numeric_order_on_ones_own_split(cli, tmp_path):
     assert rows(tmp_path / "r", model="input", measure="sentences")[0]["value"] == "300"
     assert rows(tmp_path / "r", model=texts, metric="novelty")[0]["note"] == "input unknown"
     assert "--babble-words 400" in cli.error("run", *flags, "--model", texts, "--babble-words", 500)
+    assert "used whole" in cli.error("run", *flags, "--model", texts, "--words", 500)
     assert "comes split" in cli.error("run", *QUICK, "--model", f"{texts},trained_on_input=true")
     testing.check_model(built_in("model", f"texts:path={tmp_path / 'train.txt'}"))
 

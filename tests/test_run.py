@@ -229,5 +229,46 @@ def test_bad_input_gets_one_line_before_any_training(cli, tmp_path, flags, words
 def test_a_folder_in_use_or_from_a_later_release_is_refused(cli, tmp_path):
     with FileLock(tmp_path / "r/.lock"):
         assert "another run" in cli.error("run", *CELL, "--out", "r")
+    (tmp_path / "r/manifest.json").write_text('{"format": 1, "runs": []}')
+    assert "not finished" in cli.error("run", "r/manifest.json")
     (tmp_path / "r/manifest.json").write_text('{"format": 99}')
     assert "Upgrade" in cli.error("report", "r")
+
+
+def test_cells_of_an_edited_plugin_are_not_pooled_with_new_ones(cli, tmp_path):
+    source = "import harness.testing\nclass Mine(harness.testing.ToyModel):\n    'Version {}.'\n"
+    flags = ("run", "--corpus", "quick-corpus", *QUICK, "--plugin", "mine.py", "--model", "mine")
+    for seed, version in ((1, 1), (2, 2), (3, 2)):
+        (tmp_path / "mine.py").write_text(source.format(version))
+        cli(*flags, "--seed", seed, "--out", "r")
+    notes = {row["seed"]: bool(row["note"]) for row in rows(tmp_path / "r", model="mine")}
+    assert notes == {"1": True, "2": False, "3": False}
+    assert "the seeds 2, 3." in (tmp_path / "r/report.html").read_text()
+
+
+def test_a_sentence_ended_by_force_is_discarded_even_if_it_ends_in_a_space(tmp_path):
+    class Rambling(ToyModel):
+        def babble(self, snapshot, babbling):
+            while True:
+                yield from ("a dog.", "a" * babbling.max_characters + " ")
+
+    settings = {"plugin": TOYS, "corpus": ToyCorpus, "parser": ToyParser, "metric": "length"}
+    results = harness.run(**settings, model=Rambling(stages=1), out=tmp_path).results
+    assert results.query("best and measure == 'length'").value.tolist() == [6]
+
+
+def test_files_that_were_not_read_are_named_in_every_run(cli, tmp_path):
+    (tmp_path / "corpus").mkdir()
+    harness.write_sentences(tmp_path / "corpus/a.txt", ToyCorpus().sentences())
+    (tmp_path / "corpus/paper.pdf").write_text("%PDF-1.4")
+    for _ in range(2):
+        said = cli("run", "--corpus", "corpus", "--model", "quick-model", *QUICK, "--out", "r")
+        assert "paper.pdf" in said.stderr
+    assert "paper.pdf" in (tmp_path / "r/report.html").read_text()
+
+
+def test_an_output_never_replaces_the_input(cli, tmp_path):
+    (tmp_path / "d.csv").write_text("text\nhi there.\n")
+    for corpus in ("d.csv", "d.csv:column=text", "table:path=."):
+        assert "is the input" in cli.error("corpus", corpus, "-o", "d.csv")
+    assert (tmp_path / "d.csv").read_text() == "text\nhi there.\n"

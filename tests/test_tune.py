@@ -21,6 +21,8 @@ class Bowl(harness.testing.ToyModel):
             print(self.x, file=log)
         if len(open("tried.txt").readlines()) == int(os.environ.get("HANG_AT", 0)):
             time.sleep(600)
+        if 6 < self.x < 9:
+            raise MemoryError
         for step in range(7):
             [snapshot] = harness.testing.ToyModel(stages=1).learn(training)
             yield harness.Snapshot(snapshot.folder, step, (self.x - 3) ** 2 + 1 / (1 + step))
@@ -42,6 +44,7 @@ def test_a_killed_search_goes_on_improves_and_writes_a_study(cli, tmp_path, monk
     tried = tmp_path / "tried.txt"
     said = cli("tune", *FLAGS, "--trials", 12, "-o", "unbroken.toml").stderr
     assert "pruned" in said
+    assert "MemoryError" in said
     unbroken = tried.read_text().split()
     assert unbroken[0] == "9.5"
 

@@ -1,8 +1,7 @@
 """Commands about texts and treebanks."""
 
 import json
-import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,7 @@ import click
 import harness
 
 from ..errors import HarnessError, Undefined
-from ..files import replacing
+from ..files import write_output
 from .flags import PATH, RULES, given, jobs_flag, study_flags
 
 output_flag = click.option("--output", "-o", type=PATH, help="A file.  [default: standard output]")
@@ -26,10 +25,10 @@ def corpus(source: str, output: Path | None, **flags: Any) -> None:
 
     What was read, what was left out and why, and the sizes go to standard error.
     """
-    _spare(output, source)
+    _spare(output, source, flags)
     summary = harness.CorpusSummary()
     sentences = harness.read_corpus(source, summary=summary, **given(flags))
-    _write((f"{each}\n" for each in sentences), output)
+    write_output((f"{each}\n" for each in sentences), output)
     click.echo(summary, err=True)
 
 
@@ -40,8 +39,8 @@ def corpus(source: str, output: Path | None, **flags: Any) -> None:
 @output_flag
 def parse(source: str, output: Path | None, **flags: Any) -> None:
     """Parse a corpus to CoNLL-U."""
-    _spare(output, source)
-    _write(harness.conllu_blocks(harness.parse(source, **given(flags))), output)
+    _spare(output, source, flags)
+    write_output(harness.conllu_blocks(harness.parse(source, **given(flags))), output)
 
 
 @click.command()
@@ -59,7 +58,7 @@ def catenae(source: str, top: str, output: Path | None, **flags: Any) -> None:
     """
     if top != "all" and not top.isdecimal():
         raise click.BadParameter("give a number, or all.", param_hint="--top")
-    _spare(output, source)
+    _spare(output, source, flags)
     found = harness.count_catenae(source, top=None if top == "all" else int(top), **given(flags))
 
     def lines() -> Iterator[str]:
@@ -68,7 +67,7 @@ def catenae(source: str, top: str, output: Path | None, **flags: Any) -> None:
             rows = zip(*(column.to_pylist() for column in batch.columns), strict=True)
             yield "".join(f"{catena}\t{frequency}\t{mi}\n" for catena, frequency, mi in rows)
 
-    _write(lines(), output)
+    write_output(lines(), output)
 
 
 @click.command()
@@ -110,17 +109,11 @@ def train_parser(treebanks: tuple[str, ...], output: Path, **flags: Any) -> None
     click.echo(f"Use it as --parser {scores['parser']}:model={output}", err=True)
 
 
-def _spare(output: Path | None, source: str) -> None:
-    if output and output.resolve() == Path(source).resolve():
-        raise HarnessError(f"{output} is the input, and would be lost. Give -o another name.")
-
-
-def _write(pieces: Iterable[str], output: Path | None) -> None:
-    if output is None:
-        sys.stdout.writelines(pieces)
-        sys.stdout.flush()
-        return
-    from xopen import xopen
-
-    with replacing(output) as partial, xopen(partial, "wt", encoding="utf-8", threads=0) as file:
-        file.writelines(pieces)
+def _spare(output: Path | None, source: str, flags: dict[str, Any]) -> None:
+    """Refuse to write over a file that the corpus is read from."""
+    if output and output.exists():
+        options = harness.open_corpus(source, plugin=flags["plugin"])
+        if any(
+            isinstance(path, Path) and output.resolve().is_relative_to(path) for _, path in options
+        ):
+            raise HarnessError(f"{output} is the input, and would be lost. Give -o another name.")

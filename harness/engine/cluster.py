@@ -65,10 +65,12 @@ def perform_in_child(task: Task) -> Artifact | Failure:
             f"The worker {worker.address} cannot see {task.store.root}. "
             "Set HARNESS_CACHE to a folder on a shared file system."
         )
+    if hasattr(_slot, "pool") and _slot.run != task.run:  # it may hold code that has been edited
+        vars(_slot).pop("pool").close()
     if not hasattr(_slot, "pool"):
         # A daemon may have no children lest it orphan them, but ours end with their parent.
         multiprocessing.current_process().daemon = False
-        _slot.pool = LocalPool(1, idle_seconds=30)
+        _slot.pool, _slot.run = LocalPool(1, idle_seconds=30), task.run
     future, state = _slot.pool.submit(task), worker.state.tasks[worker.get_current_task()]
     while not wait([future], timeout=0.5).done:
         if state.state == "cancelled":  # the run has gone

@@ -30,6 +30,8 @@ class Fingerprints:
 
     def __init__(self) -> None:
         self.content = cache(content_digest)
+        self.sources = cache(self._class_sources)
+        """The digest of each file of a plugin class's code."""
         self._code = cache(self._class_code)
 
     def of(self, plugin: Component, leaving_out: frozenset[str] = frozenset()) -> dict[str, Any]:
@@ -52,31 +54,44 @@ class Fingerprints:
         return self.content(value) if isinstance(value, Path) else None
 
     def _class_code(self, cls: type[Component]) -> str:
+        sources = self.sources(cls)
+        # With no source file an edit could not be seen, so nothing may be reused.
+        return uuid.uuid4().hex if sources is None else digest(sorted(sources.values()))
+
+    def _class_sources(self, cls: type[Component]) -> dict[Path, str] | None:
         files: set[Path] = set()
         for base in cls.__mro__:
             if not issubclass(base, Component) or base.__module__.startswith("harness."):
                 continue
-            file = Path(getattr(sys.modules.get(base.__module__), "__file__", None) or "")
+            module = sys.modules.get(base.__module__)
+            file = Path(getattr(module, "__file__", None) or "")
             if not file.is_file():
-                return uuid.uuid4().hex  # an edit could not be seen, so nothing may be reused
+                return None
             files |= {file.parent / name for name in vars(base).get("data_files", ())}
-            _add_with_imports(file, files)
-        return digest(sorted(map(self.content, files)))
+            _add_with_imports(file, _own_names(file, getattr(module, "__package__", "")), files)
+        return {file.resolve(): self.content(file) for file in files}
 
 
-def _add_with_imports(file: Path, files: set[Path]) -> None:
-    """Add a source file and, in turn, what it imports from its own package or folder."""
+def _own_names(file: Path, package: str | None) -> dict[str, Path]:
+    """The top-level modules that count as a plugin's own: its package, or those beside it."""
+    if package:
+        top, *inner = package.split(".")
+        return {top: file.parents[len(inner)]}
+    beside = () if file.parent.name.endswith("-packages") else file.parent.iterdir()
+    return {path.stem: path.with_suffix("") for path in beside if path.stem != "harness"}
+
+
+def _add_with_imports(file: Path, own: dict[str, Path], files: set[Path]) -> None:
     if file in files or not file.is_file():
         return
     files.add(file)
-    for module in _own_imports(file):
-        _add_with_imports(module.parent / f"{module.name}.py", files)
-        _add_with_imports(module / "__init__.py", files)
+    for module in _own_imports(file, own):
+        _add_with_imports(module.parent / f"{module.name}.py", own, files)
+        _add_with_imports(module / "__init__.py", own, files)
 
 
-def _own_imports(file: Path) -> Iterator[Path]:
-    """Where the modules that a file imports would lie, if they are its own."""
-    packages = [folder for folder in file.parents if (folder / "__init__.py").is_file()]
+def _own_imports(file: Path, own: dict[str, Path]) -> Iterator[Path]:
+    """Where the modules that a file imports would lie, if they are the plugin's own."""
     for node in ast.walk(ast.parse(file.read_bytes())):
         if isinstance(node, ast.Import):
             level, names = 0, [alias.name.split(".") for alias in node.names]
@@ -88,7 +103,5 @@ def _own_imports(file: Path) -> Iterator[Path]:
         for parts in names:
             if level:
                 yield file.parents[level - 1].joinpath(*parts)
-            elif packages and parts[0] == packages[-1].name:
-                yield packages[-1].parent.joinpath(*parts)
-            elif not packages and parts[0] != "harness" and file.parent.name != "site-packages":
-                yield file.parent.joinpath(*parts)
+            elif parts[0] in own:
+                yield own[parts[0]].joinpath(*parts[1:])

@@ -1,5 +1,7 @@
 """The one loop over futures."""
 
+import logging
+import uuid
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -11,12 +13,13 @@ import cloudpickle
 from loky import cpu_count
 
 from ..errors import HarnessError
+from ..interfaces.component import Component
 from .fingerprints import Fingerprints
 from .pool import LocalPool, Pool
 from .progress import Display
 from .steps import Artifact, Part, Step, substitute
 from .store import Store
-from .worker import PROGRESS, Failure, Task, outcome_of
+from .worker import PROGRESS, WARNINGS, Failure, Task, outcome_of
 
 Outcome = Artifact | Failure
 
@@ -31,6 +34,8 @@ class Graph:
         self.computed: set[Step] = set()
         """The steps that were not in the cache."""
         self._plugin_files = tuple(file.resolve() for file in files)
+        self.warnings: list[str] = []
+        self._run = uuid.uuid4().hex
         self._names: dict[Step, str] = {}
         self._by_label: dict[str, list[Step]] = defaultdict(list)
         self._outcomes: dict[Step, Outcome] = {}
@@ -126,11 +131,18 @@ class Graph:
                 continue
             if outcome := failure or self._known(step):
                 self._outcomes[step] = outcome
+                self._warn(outcome)
                 if all(each in self._outcomes for each in self._by_label[step.label]):
                     self.display.finish(step.label, isinstance(outcome, Failure))
             else:
                 ready.append(step)
         return ready
+
+    def _warn(self, outcome: Outcome) -> None:
+        for warning in outcome.facts.get(WARNINGS, ()) if isinstance(outcome, Artifact) else ():
+            if warning not in self.warnings:
+                self.warnings.append(warning)
+                logging.getLogger("harness").warning(warning)
 
     def _known(self, step: Step) -> Outcome | None:
         if step not in self._keys:
@@ -140,24 +152,26 @@ class Graph:
         return self._by_key.get(self._keys[step])
 
     def _launch(self, ready: list[Step]) -> None:
-        def resolve(value: Any) -> Any:
-            return self.result(value) if isinstance(value, Step | Part) else value
-
         cores = self.pool.cores
         for step in sorted(ready, key=lambda step: (not step.trains, -step.threads)):
             running, key = self._running.values(), self._keys[step]
             fits = sum(each.threads for each in running) + step.threads <= cores
             if (fits or not running) and key not in map(self._keys.get, running):
-                call = cloudpickle.dumps((step.work, substitute(step.arguments, resolve)))
-                how = (
-                    step.seed,
-                    step.threads,
-                    step.device or "auto",
-                    step.device not in (None, "cpu"),
-                )
-                task = Task(self.store, key, call, self._plugin_files, *how)
-                self._running[self.pool.submit(task)] = step
+                self._running[self.pool.submit(self._task(step))] = step
                 self.computed.add(step)
+
+    def _task(self, step: Step) -> Task:
+        sources: dict[Path, str] = {}
+
+        def resolve(value: Any) -> Any:
+            if isinstance(value, Component):
+                sources.update(self.fingerprints.sources(type(value)) or {})
+            return self.result(value) if isinstance(value, Step | Part) else value
+
+        call = cloudpickle.dumps((step.work, substitute(step.arguments, resolve)))
+        what = (self._keys[step], call, self._plugin_files, sources, self._run)
+        how = (step.seed, step.threads, step.device or "auto", step.device not in (None, "cpu"))
+        return Task(self.store, *what, *how)
 
     def _collect(self) -> None:
         """Wait for a step to end, but not for long: a cluster may have gained workers."""

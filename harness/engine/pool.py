@@ -6,7 +6,8 @@ import signal
 import sys
 import threading
 import time
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any, Protocol
 
 from loky import ProcessPoolExecutor
@@ -38,17 +39,15 @@ class LocalPool:
         self._last: dict[Any, Future[Any]] = {}
 
     def submit(self, task: Task) -> Future[Any]:
-        idle = (e for e, future in self._last.items() if future.done() and not future.exception())
-        executor = next(idle, None) or ProcessPoolExecutor(
-            1,
-            timeout=self._idle_seconds,
-            initializer=_follow_parent,
-            initargs=(os.getpid(),),
-            env=_ENVIRONMENT,
-        )
-        future: Future[Any] = executor.submit(perform, task)
-        self._last[executor] = future
-        return future
+        for executor in [executor for executor, last in self._last.items() if last.done()]:
+            with suppress(BrokenExecutor):  # its worker died, at work or while idle
+                self._last[executor] = executor.submit(perform, task)
+                return self._last[executor]
+            del self._last[executor]
+        start = {"initializer": _follow_parent, "initargs": (os.getpid(),), "env": _ENVIRONMENT}
+        executor = ProcessPoolExecutor(1, timeout=self._idle_seconds, **start)
+        self._last[executor] = executor.submit(perform, task)
+        return self._last[executor]
 
     def close(self) -> None:
         """An idle worker ends by itself, and so cleans up after its libraries."""

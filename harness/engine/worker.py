@@ -1,6 +1,7 @@
 """Doing one step, inside a worker process."""
 
 import errno
+import logging
 import os
 import pickle
 import shutil
@@ -11,7 +12,9 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from logging.handlers import BufferingHandler
 from pathlib import Path
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
@@ -19,11 +22,13 @@ from ..errors import HarnessError
 from ..files import replacing, write_json
 from ..interfaces.job import Job
 from ..registry import import_plugin_file
+from .fingerprints import content_digest
 from .steps import FACTS, Artifact
 from .store import Store
 
 PROGRESS = "progress"
 LOG = "log.txt"
+WARNINGS = "warnings"
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 
@@ -39,6 +44,10 @@ class Task:
     call: bytes
     """The work and its arguments, which can be unpickled only once the plugin files are loaded."""
     plugin_files: tuple[Path, ...]
+    sources: dict[Path, str]
+    """The digests of the plugins' code that the key was made from."""
+    run: str
+    """Tells one run's tasks from another's."""
     seed: int
     threads: int
     device: str
@@ -86,16 +95,38 @@ def _compute(task: Task, workspace: Path) -> Artifact:
     job.scratch.mkdir(exist_ok=True)
     # The variables reach the libraries that the work will load, and the limit those loaded now.
     os.environ.update(dict.fromkeys(_THREAD_VARIABLES, str(task.threads)))
-    with _logging_to(workspace / LOG), threadpool_limits(task.threads):
+    _check_sources(task)
+    with _logging_to(workspace / LOG), _warnings_to(job.facts), threadpool_limits(task.threads):
         for file in task.plugin_files:
             with suppress(Exception):  # the main process has reported it and left it out
                 import_plugin_file(file)
         work, arguments = pickle.loads(task.call)
         job.seed_global_generators()
         work(job, **arguments)
+    _check_sources(task)
     if job.facts:
         write_json(job.folder / FACTS, job.facts)
     return task.store.commit(task.key, work.__name__.replace("_", " "))
+
+
+def _check_sources(task: Task) -> None:
+    for file, expected in task.sources.items():
+        if not file.exists() or content_digest(file) != expected:
+            raise HarnessError(f"{file} was edited during the run. Run the command again.")
+
+
+@contextmanager
+def _warnings_to(facts: dict[str, Any]) -> Iterator[None]:
+    """Keep the step's warnings with its output, so that they are shown when it is cached too."""
+    handler, log = BufferingHandler(sys.maxsize), logging.getLogger("harness")
+    handler.setLevel(logging.WARNING)
+    log.addHandler(handler)
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
+    if handler.buffer:
+        facts[WARNINGS] = list(dict.fromkeys(record.getMessage() for record in handler.buffer))
 
 
 def _reporter(path: Path) -> Callable[[float, float], None]:

@@ -48,8 +48,6 @@ class Corpus(Component):
 
     notice: ClassVar[str] = ""
     """What a reader of the results must know about this corpus."""
-    default_parser: ClassVar[str] = ""
-    """The parser to use when the user names none."""
     trains_parser: ClassVar[bool] = False
     """Whether a parser that was given no model is trained on `trees()`, for this corpus alone."""
 
@@ -60,6 +58,10 @@ class Corpus(Component):
     def records(self) -> Iterable[Record]:
         """The sentences, among notes of what was read and what was left out."""
         return self.sentences()
+
+    def default_parser(self) -> str | None:
+        """The parser to use, with any options, when the user names none."""
+        return None
 
     def trees(self) -> "Treebank | None":
         """The corpus's own trees, if it has any."""

@@ -72,7 +72,7 @@ class Model(Component):
         completion, the short ones are over-represented.
         """
 
-    def check(self, corpus: Corpus, babble_words: int, job: Job) -> None:
+    def check(self, corpus: Corpus, babbling: Babbling) -> None:
         """Raise `HarnessError` if the study cannot work. Runs in a worker, before any training."""
 
     def input_is_known(self) -> bool:

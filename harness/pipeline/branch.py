@@ -78,7 +78,8 @@ class Branch:
         """A step that fails at once if the model cannot work on this corpus."""
         if not model.plugin.defines("check"):
             return None
-        arguments = {"model": model.plugin, **self._about_corpus()}
+        longest = (self.written / "training").facts["longest"]
+        arguments = {"model": model.plugin, "longest": longest, **self._about_corpus()}
         return self.graph.add(Step(f"check {short(model.label)}", learning.check_model, arguments))
 
     def add_learner(self, model: Chosen[Model], seed: int) -> None:
@@ -132,6 +133,7 @@ class Branch:
         control = Planned(name, Text(title, self.graph.add(step), 0, [self.input.text]))
         if name == "held-out":
             control.text.words = min(self._sample_words, self._held_out_words)
+            control.cut = replace(control) if self._sample_words > self._held_out_words else None
             return control
         if name == "shuffled":  # the parrot's sentences are all parsed with the input
             control.text.words = self._sample_words

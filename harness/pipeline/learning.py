@@ -39,8 +39,8 @@ def checked_snapshots(model: Model, training: Training) -> Iterator[Snapshot]:
 
 
 @action(1)
-def check_model(job: Job, model: Model, corpus: Corpus, babble_words: int) -> None:
-    model.check(corpus, babble_words, job)
+def check_model(job: Job, model: Model, corpus: Corpus, babble_words: int, longest: int) -> None:
+    model.check(corpus, Babbling(**_fields(job), words=babble_words, max_characters=longest))
 
 
 @action(1)
@@ -114,9 +114,11 @@ def collect_babble(
     budget = _PATIENCE * (words * word_length + max_characters)
 
     def usable(raw: Iterable[str]) -> Iterator[str]:
-        for sentence in map(clean, raw):
-            tally["characters"] += min(len(sentence), max_characters) + 1
-            if len(sentence) > max_characters:
+        for written in raw:
+            # Judged before cleaning, which could shrink one that was ended by force to the limit.
+            sentence, length = clean(written), len(written.rstrip("\n"))
+            tally["characters"] += min(length, max_characters) + 1
+            if length > max_characters:
                 tally["overlong"] += 1
                 sentence = sentence[:max_characters].rstrip() if cut else ""
             if has_word(sentence):

@@ -88,11 +88,17 @@ def split_corpus(job: Job, corpus: Corpus, words: int | None) -> None:
 
     if given := corpus.splits():
         for name, own in zip(PARTS, given, strict=True):
-            limit = words if name == "training" else None
-            part = draw(filter(has_word, map(clean, own)), limit, job.rng)
+            part = draw(filter(has_word, map(clean, own)), None, job.rng)
             if not part:
-                remedy = "Raise --words, or give it some" if limit else "Give it some"
-                raise HarnessError(f"{name_of(corpus)}: no sentences in the {name} text. {remedy}.")
+                raise HarnessError(
+                    f"{name_of(corpus)}: no sentences in the {name} text. Give it some."
+                )
+            # A model trained on this file elsewhere would seem to invent whatever was left out.
+            if name == "training" and words and words < (size := sum(map(count_words, part))):
+                raise HarnessError(
+                    f"{name_of(corpus)}: a corpus that comes split is used whole. Give --words "
+                    f"{size} or none, or cut its training file with `harness corpus --words`."
+                )
             save_text(job.folder / name, part)
         return
     sentences = draw(clean_sentences(corpus), words, job.rng)

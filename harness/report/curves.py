@@ -9,6 +9,7 @@ from ..findings import Figure, Findings
 from ..interfaces.job import Job
 from ..matrix import CONTROLS
 from ..pipeline.measuring import SHOWN
+from ..runs.results import CUT
 from .panels import Line, Panel
 
 Data = dict[str, Any]
@@ -42,11 +43,15 @@ def curve_data(panel: Panel) -> Data:
     ]
     shown = {heading for _, points in models for each in points for heading in each["values"]}
     headings = [heading for heading in panel.headings.values() if heading in shown]
+    controls = {name: point(panel.references[name]) for name in CONTROLS}
+    for (metric, measure), heading in panel.headings.items():
+        if (metric, measure + CUT) in panel.headings:  # at another size, held-out is no ceiling
+            controls["held-out"]["values"].pop(heading, None)
     return {
         "title": panel.title,
         "headings": headings,
         "models": models,
-        "controls": {name: point(panel.references[name]) for name in CONTROLS},
+        "controls": controls,
         "contrasts": {h: caption for h, caption in panel.contrasts.items() if h in headings[1:]},
     }
 
@@ -72,9 +77,13 @@ def _draw_curves(figure: Any, data: Data, rows: int) -> None:
     legend: Data = {}
     for number, heading in enumerate(data["headings"], 1):
         axes = figure.add_subplot(rows, min(2, len(data["headings"])), number, ylabel=heading)
-        curves = [
-            (index, name, points) for index, (name, points) in enumerate(data["models"]) if points
-        ]
+        curves = []
+        for index, (name, points) in enumerate(data["models"]):
+            if len(points) == 1 and not points[0]["words"] and heading in points[0]["values"]:
+                level = points[0]["values"][heading][0]  # a model as it is has no curve
+                legend[name] = axes.axhline(level, color=f"C{index}", linestyle="-.")
+            elif any(heading in point["values"] for point in points):
+                curves.append((index, name, points))
         # Children, say, have stages but no count of words seen, so they get an axis of their own.
         untimed = [points for *_, points in curves if not all(p["words"] for p in points)]
         by_stage = axes.twiny() if 0 < len(untimed) < len(curves) else axes
@@ -82,10 +91,11 @@ def _draw_curves(figure: Any, data: Data, rows: int) -> None:
             places = range(len(points)) if points in untimed else [p["words"] for p in points]
             shown = [(x, p) for x, p in zip(places, points, strict=True) if heading in p["values"]]
             marks = [(x, *p["values"][heading], p["best"]) for x, p in shown]
-            legend |= _plot(by_stage if points in untimed else axes, index, name, marks)
+            own = by_stage if points in untimed else axes
+            legend |= _plot(own, index, name + " (top axis)" * (own is not axes), marks)
         if untimed:
             longest = max(untimed, key=len)
-            named = all(len(each) == 1 or each == longest for each in untimed)
+            named = len(untimed) == 1
             ticks = [p["name"][:12] if named else str(n) for n, p in enumerate(longest, 1)]
             by_stage.set_xticks(range(len(ticks)), ticks, fontsize=6.5, rotation=30 * named)
             by_stage.set_xlim(-0.4, len(ticks) - 0.6)
@@ -102,6 +112,7 @@ def _draw_controls(axes: Any, controls: Data, heading: str) -> Data:
         name: p["values"][heading][0] for name, p in controls.items() if heading in p["values"]
     }
     axes.use_sticky_edges = False
+    axes.set_ymargin(0.08)
     for low, high, colour in (
         ("shuffled", "held-out", "#999999"),
         ("held-out", "parrot", "#2a9d5c"),

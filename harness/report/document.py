@@ -63,14 +63,17 @@ class Document:
 
     @property
     def notices(self) -> list[str]:
-        corpora = {panel.labels["corpus"] for panel in self.panels}
-        notices = {k: v for run in self.run.runs for k, v in run["notices"].items() if k in corpora}
+        notices = [
+            self.run.plugin("corpus", panel.labels["corpus"]).get("notice") for panel in self.panels
+        ]
+        notices += self.run.runs[-1]["warnings"]
         outdated = ", ".join(self.run.outdated)
         left_out = (
             f"Left out here, but still in results.csv: {outdated}, measured against an earlier "
-            "input, parser or counting rule. Name them in the command to measure them again."
+            "input, counting rule or version of a plugin. Name them in the command to measure "
+            "them again."
         )
-        return [*dict.fromkeys(notices.values()), *[left_out] * bool(outdated)]
+        return [*filter(None, dict.fromkeys(notices)), *[left_out] * bool(outdated)]
 
     def _sections(self) -> Iterator[Section]:
         overviews = list(self.run.stored(f"{OVERVIEW}/*"))

@@ -15,6 +15,7 @@ def render(draw: Callable[[Any], object], size: tuple[float, float], stem: Path)
     import matplotlib
     from matplotlib.figure import Figure
     from matplotlib.rcsetup import cycler
+    from matplotlib.ticker import LogFormatter, LogFormatterMathtext, NullFormatter
 
     style: Any = {
         "font.size": 8.5,
@@ -35,5 +36,9 @@ def render(draw: Callable[[Any], object], size: tuple[float, float], stem: Path)
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure(figsize=size, layout="constrained")
         draw(figure)
+        for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
+            # A log axis's default labels are TeX, which would show as it is written.
+            if isinstance(axis.get_major_formatter(), LogFormatterMathtext):
+                axis.set(major_formatter=LogFormatter(), minor_formatter=NullFormatter())
         for format in FIGURE_FORMATS:
             figure.savefig(f"{stem}.{format}", dpi=300, metadata=_NO_DATE.get(format))

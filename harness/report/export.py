@@ -10,7 +10,7 @@ from .cells import Sheet
 from .document import Document, Picture
 from .drawing import FIGURE_FORMATS
 from .formats import as_csv, as_latex, as_markdown, latex_text, markdown_text
-from .methods import citations, methods_paragraph
+from .methods import citations, methods_paragraphs
 from .page import render_page
 
 FORMATS = ("csv", "markdown", "latex", *FIGURE_FORMATS, "html")
@@ -81,7 +81,7 @@ def _prose(document: Document) -> dict[str, list[str]]:
     found = [f"{place}: {text}" if place else text for place, text in document.statements]
     return {
         "What was found": [*found, *document.notices],
-        "Methods": [methods_paragraph(document.run, document.panels)],
+        "Methods": methods_paragraphs(document.run, document.panels),
         "References": citations(document.run),
     }
 
@@ -107,7 +107,7 @@ def _whole_latex(document: Document) -> Iterator[str]:
         yield rf"\clearpage\section*{{{latex_text(section.title)}}}"
         for item in section.items:
             if not isinstance(item, Sheet):
-                graphic = rf"\includegraphics[max width=\linewidth]{{figures/{item.name}.pdf}}"
+                graphic = rf"\includegraphics[width=\linewidth]{{figures/{item.name}.pdf}}"
                 caption = rf"\caption{{{latex_text(f'{item.title}. {item.caption}')}}}"
                 yield rf"\begin{{figure}}[htbp]\centering{graphic}{caption}\end{{figure}}"
             elif item.rows:

@@ -7,7 +7,7 @@ from jinja2 import Environment, PackageLoader
 
 from .cells import Sheet, number_in
 from .document import Document, Picture
-from .methods import citations, differences_from_paper, methods_paragraph
+from .methods import citations, differences_from_paper, methods_paragraphs
 
 LONG_TABLE = 40
 """A table with more rows is searched, sorted and paged in the browser."""
@@ -28,9 +28,9 @@ def render_page(document: Document) -> str:
         document=document,
         run=run,
         long_table=LONG_TABLE,
-        methods=methods_paragraph(run, document.panels),
+        methods=methods_paragraphs(run, document.panels),
         citations=citations(run),
-        differences=differences_from_paper(run),
+        differences=differences_from_paper(run, document.panels),
     )
 
 

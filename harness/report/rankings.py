@@ -1,7 +1,7 @@
 """Whether models differ, and whether parsers rank them alike. The data are best stages."""
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import accumulate, combinations
 from typing import Any
 
 from ..engine.steps import action
@@ -110,17 +110,19 @@ def _over_seeds(record: dict[str, Any]) -> Iterator[dict[str, Any]]:
     from scikit_posthocs import posthoc_ttest
 
     models, means = list(scores), _means(scores, list(scores))
+    pairs = list(combinations(range(len(models)), 2))
     # Two models that no seed affects have no variance to test against.
-    testable = sum(len(set(values)) == 1 for values in scores.values()) < 2
-    p = posthoc_ttest(list(scores.values()), equal_var=False, p_adjust="holm") if testable else None
-    for a, b in combinations(range(len(models)), 2):
+    varies = [len(set(values)) > 1 for values in scores.values()]
+    raw = posthoc_ttest(list(scores.values()), equal_var=False).to_numpy()
+    tested = sorted(((a, b) for a, b in pairs if varies[a] or varies[b]), key=raw.__getitem__)
+    holm = accumulate((min(1, raw[p] * (len(tested) - n)) for n, p in enumerate(tested)), max)
+    adjusted = {pair: max(p, _SMALLEST_P) for pair, p in zip(tested, holm, strict=True)}
+    for a, b in pairs:
         yield {
             "measure": ", ".join(filter(None, [record["measure"], record["place"]])),
             "models": f"{models[a]} − {models[b]}",
             "difference": means[a] - means[b],
-            "p": Undefined("several models do not vary with the seed")
-            if p is None
-            else max(p.iat[a, b], _SMALLEST_P),
+            "p": adjusted.get((a, b), Undefined("neither model varies with the seed")),
         }
 
 

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ..choices import Chosen
 from ..engine.steps import FACTS, Artifact, Part, Step
 from ..engine.worker import Failure
 from ..files import digest, slug
+from ..interfaces.component import Component
 from ..pipeline.branch import Branch, Learner, Planned
 from ..pipeline.learning import babble_limits, stage_folder
 from ..pipeline.measuring import SHOWN
@@ -61,7 +63,13 @@ class Collector:
         for measures in self.plan.measures:
             yield from self._measures(measures)
         for metric, step in self.plan.comparisons:
-            entry = Entry(f"comparisons/{slug(metric.label)}", {"metric": metric.label})
+            branches = self.plan.branches
+            # A later run on other corpora or parsers makes another comparison, beside this one.
+            scope = digest(sorted([each.corpus.label, each.parser.label] for each in branches))
+            record = self._provenance(branches, metric, *self.plan.matrix.models)
+            entry = Entry(
+                f"comparisons/{slug(metric.label)}_{scope[:6]}", {"metric": metric.label}, record
+            )
             self._add_findings(entry, step, metric.plugin.plugin_name)
             yield entry
 
@@ -94,10 +102,10 @@ class Collector:
 
     def _descriptions(self, branch: Branch) -> Iterator[Entry]:
         """Each sample's size and first sentences, under the metric `sample`."""
-        entry = self._entry(branch, SAMPLE, "controls")
+        entry = self._entry(branch, None)
         yield self._described(entry, [branch.input, *branch.controls])
         for learner in branch.learners:
-            entry = self._entry(branch, SAMPLE, _folder(learner), **_labels(learner))
+            entry = self._entry(branch, None, learner)
             self._note_failure(entry, learner.training, "words")
             entry.record["stages"] = [sample.stage for sample in learner.stages]
             yield self._described(entry, learner.stages)
@@ -125,13 +133,13 @@ class Collector:
     def _measures(self, measures: Measures) -> Iterator[Entry]:
         branch, metric = measures.branch, measures.metric
         lead = next(iter(metric.plugin.headline), metric.plugin.plugin_name)
-        controls = self._entry(branch, metric.label, "controls")
+        controls = self._entry(branch, metric)
         controls.record |= {"headline": metric.plugin.headline, "contrast": metric.plugin.contrast}
         if measures.prepared:
             self._add_findings(controls, measures.prepared, lead, {"model": "input"})
         yield self._with_samples(controls, measures, branch.controls, lead)
         for learner in branch.learners:
-            entry = self._entry(branch, metric.label, _folder(learner), **_labels(learner))
+            entry = self._entry(branch, metric, learner)
             self._note_failure(entry, learner.training, lead)
             if learner in measures.of_stages:
                 self._add_findings(entry, measures.of_stages[learner], metric.plugin.plugin_name)
@@ -171,17 +179,30 @@ class Collector:
         outcome = source and self.outcome(source)
         return outcome.facts if isinstance(outcome, Artifact) else {}
 
-    def _entry(self, branch: Branch, metric: str, folder: str, **more: Any) -> Entry:
-        labels = {"corpus": branch.corpus.label, "parser": branch.parser.label, "metric": metric}
-        path = "/".join(["metrics", *map(slug, labels.values()), folder])
-        return Entry(path, labels | more, {"basis": self._basis(branch)})
+    def _entry(
+        self, branch: Branch, metric: Chosen[Any] | None, learner: Learner | None = None
+    ) -> Entry:
+        """For a metric or else the descriptions, of a learner or else the controls."""
+        labels = {"corpus": branch.corpus.label, "parser": branch.parser.label}
+        labels["metric"] = metric.label if metric else SAMPLE
+        path = ["metrics", *map(slug, labels.values()), _folder(learner) if learner else "controls"]
+        record = self._provenance([branch], metric, learner.model if learner else None)
+        return Entry("/".join(path), labels | (_labels(learner) if learner else {}), record)
+
+    def _provenance(self, branches: list[Branch], *plugins: Chosen[Any] | None) -> dict[str, Any]:
+        """What an entry's numbers rest on, so that a later run can tell if they still compare."""
+        made_by = [[p.plugin.kind, p.label, self._fingerprint(p.plugin)] for p in plugins if p]
+        return {"bases": [*map(self._basis, branches)], "made_by": made_by}
 
     def _basis(self, branch: Branch) -> str:
-        """Equal for entries that were measured against the same input and controls."""
         sources = [branch.input.text.source, *(each.text.source for each in branch.controls)]
         texts = [getattr(self.outcome(source), "digest", None) for source in sources]
-        parser = self.plan.graph.fingerprints.of(branch.parser.plugin)["options"]
-        return digest([texts, parser, branch.study.rules.model_dump()])
+        settings = [branch.study.rules.model_dump(), branch.study.overlong]
+        labels = [branch.corpus.label, branch.parser.label]
+        return digest([labels, texts, self._fingerprint(branch.parser.plugin), settings])
+
+    def _fingerprint(self, plugin: Component) -> str:
+        return digest(self.plan.graph.fingerprints.of(plugin))
 
 
 def _folder(learner: Learner) -> str:

@@ -13,9 +13,9 @@ from filelock import FileLock, Timeout
 from ..errors import HarnessError
 from ..files import file_digest, plain_name, read_json, read_versioned, write_json
 from ..matrix import Matrix
-from ..study import RUN_FORMAT
+from ..study import MANIFEST, RUN_FORMAT
 from .entries import Entry
-from .results import ENTRY, MANIFEST
+from .results import ENTRY
 
 _LOCK = ".lock"
 _INCOMING = ".incoming"

@@ -6,7 +6,11 @@ from typing import Any
 
 from ..choices import Chosen
 from ..engine.fingerprints import library_version
+from ..files import digest
+from ..interfaces.component import Component
+from ..interfaces.corpus import Corpus
 from ..pipeline.plan import Plan
+from ..registry import PLURALS
 
 _CORE = ("langacq-harness", "numpy", "numba", "pyarrow", "scipy")
 
@@ -34,18 +38,22 @@ def describe_run(plan: Plan) -> dict[str, Any]:
         },
         "inputs": {str(path): plan.graph.fingerprints.content(path) for path in [*paths, *files]},
         "failures": plan.graph.failures(),
-        "notices": {each.label: each.plugin.notice for each in corpora if each.plugin.notice},
-        "methods": {
-            kind: list(dict.fromkeys(e.plugin.methods() for e in chosen if e.plugin.kind == kind))
-            for kind in ("corpus", "model", "parser", "metric")
+        "warnings": plan.graph.warnings,
+        "plugins": {
+            kind: {e.label: _describe(e.plugin, plan) for e in chosen if e.plugin.kind == kind}
+            for kind in PLURALS
         },
-        "departures": [line for each in chosen for line in _departures(each)],
-        "citations": sorted({citation for each in chosen for citation in each.plugin.citations}),
     }
 
 
-def _departures(chosen: Chosen[Any]) -> list[str]:
-    """Where a plugin's options are not those of its `paper` preset."""
-    paper = chosen.plugin.presets.get("paper", {})
-    other = [f"{k} {value}" for k, value in paper.items() if getattr(chosen.plugin, k) != value]
-    return [f"The paper's {chosen.plugin.plugin_name} has {', '.join(other)}."] * bool(other)
+def _describe(plugin: Component, plan: Plan) -> dict[str, Any]:
+    paper = plugin.presets.get("paper", {})
+    other = [f"{name} {value}" for name, value in paper.items() if getattr(plugin, name) != value]
+    return {
+        "fingerprint": digest(plan.graph.fingerprints.of(plugin)),
+        "methods": plugin.methods(),
+        "citations": list(plugin.citations),
+        "departure": f"The paper's {plugin.plugin_name} has {', '.join(other)}." * bool(other),
+        "notice": plugin.notice if isinstance(plugin, Corpus) else "",
+        "comes_split": plugin.defines("splits"),
+    }

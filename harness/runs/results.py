@@ -1,19 +1,20 @@
 """Reading a run's folder."""
 
+import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..engine.fingerprints import content_digest
 from ..errors import HarnessError
 from ..files import read_versioned
-from ..study import RUN_FORMAT
+from ..study import MANIFEST, RUN_FORMAT
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-MANIFEST = "manifest.json"
 ENTRY = "entry.json"
 COLUMNS = (
     *("corpus", "model", "seed", "stage", "words_seen"),
@@ -23,7 +24,7 @@ SAMPLE = "sample"
 """The metric under which the core describes each sample."""
 CUT = "_at_held_out_size"
 FAILED = "failed: "
-EARLIER = "measured against an earlier input, parser or counting rule; its controls are superseded"
+EARLIER = "measured against an earlier input, counting rule or version of a plugin"
 
 Row = dict[str, Any]
 
@@ -111,6 +112,22 @@ class Run:
             for row in entry.rows_of(table)
         )
 
+    def study_to_repeat(self) -> dict[str, Any]:
+        """The latest run's settings, with a warning for each input that is no longer the same."""
+        for name, expected in self.runs[-1]["inputs"].items():
+            if Path(name).exists() and content_digest(Path(name)) != expected:
+                logging.getLogger("harness").warning(f"{name} has changed since that run.")
+        return dict(self.runs[-1]["study"])
+
+    def plugin(self, kind: str, label: str) -> dict[str, Any]:
+        """What the latest run that named a plugin recorded of it."""
+        return dict(self.run_with(kind, label)["plugins"][kind].get(label, {}))
+
+    def run_with(self, kind: str, label: str) -> dict[str, Any]:
+        return next(
+            (run for run in self.runs[::-1] if label in run["plugins"][kind]), self.runs[-1]
+        )
+
     def stored(self, pattern: str) -> Iterator[Stored]:
         for path in sorted(self.folder.glob(f"{pattern}/{ENTRY}")):
             yield Stored(path.parent, read_versioned(path, RUN_FORMAT))
@@ -132,13 +149,13 @@ class Run:
         return sorted([*self.stored("metrics/*/*/*/*"), *self.stored("comparisons/*")], key=place)
 
     @cached_property
-    def _bases(self) -> dict[tuple[str, str], str]:
-        return {
-            (entry.labels["corpus"], entry.labels["parser"]): entry.record["basis"]
-            for entry in self._measured
-            if entry.labels["metric"] == SAMPLE and "model" not in entry.labels
-        }
+    def _bases(self) -> set[str]:
+        described = (entry for entry in self._measured if entry.labels["metric"] == SAMPLE)
+        return {entry.record["bases"][0] for entry in described if "model" not in entry.labels}
 
     def _is_current(self, entry: Stored) -> bool:
-        branch = (entry.labels.get("corpus", ""), entry.labels.get("parser", ""))
-        return entry.record.get("basis") == self._bases.get(branch)
+        """Whether it rests on the folder's present controls, and the latest code of its plugins."""
+        return self._bases.issuperset(entry.record["bases"]) and all(
+            self.plugin(kind, label).get("fingerprint") == fingerprint
+            for kind, label, fingerprint in entry.record["made_by"]
+        )

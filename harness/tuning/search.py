@@ -12,7 +12,7 @@ import tomli_w
 from filelock import FileLock, Timeout
 from optuna.trial import FrozenTrial, TrialState
 
-from ..choices import Choice, Chosen
+from ..choices import Choice, Chosen, choose
 from ..engine.graph import Graph
 from ..engine.steps import Artifact
 from ..errors import HarnessError
@@ -138,9 +138,10 @@ class _Tuner:
             loss = lowest_loss(model, self.split, self.study, trial, self.graph.display, label)
             self.search.tell(trial, loss)
             outcome = f"loss {loss:.4f}"
-        except (optuna.TrialPruned, HarnessError) as stop:
-            # Options that diverge or do not go together are ranked last, like pruned ones.
-            outcome = str(stop) or "pruned"
+        except Exception as stop:
+            # Options that diverge, clash or run out of memory are ranked last, like pruned ones.
+            pruned = isinstance(stop, optuna.TrialPruned)
+            outcome = "pruned" if pruned else " ".join(str(stop).split()) or type(stop).__name__
             trial.set_user_attr("outcome", outcome)
             self.search.tell(trial, state=TrialState.PRUNED)
         self.graph.display.finish(label, failed=True)
@@ -183,7 +184,7 @@ class _Tuner:
     def _tables(self, kind: str) -> list[dict[str, Any]]:
         given: list[Choice] = getattr(self.study, kind)
         registry = load_registry(self.study.plugin)
-        return [each.table() for each in choose_all(kind, given, self.study, registry) if given]
+        return [choose(kind, each, registry, self.study.preset).table() for each in given]
 
 
 def _only(kind: str, study: Study, registry: Registry) -> Chosen[Any]:

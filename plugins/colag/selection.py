@@ -93,7 +93,9 @@ def select(
             spellings = sum(SPELLING_BIT[each] for each in spellings_like(word))
             passing &= (domain.sentence_spellings & spellings > 0) == wanted
     if names := split_words(forces):
-        passing &= _among(np.concatenate([_ids_of_force(read_force(name)) for name in names]))
+        passing &= _among(
+            np.concatenate([_ids_of_force(force) for force in {*map(read_force, names)}])
+        )
     if sentence is not None:
         passing &= _among([each.id for each in find_sentences(sentence)])
     return Selection(chosen, passing)

@@ -14,7 +14,7 @@ class Split(harness.Corpus):
     libraries = ("langacq-harness",)  # for its readers
 
     training: Path
-    """The input. `--words` draws from this file alone."""
+    """The input. It is used whole."""
     validation: Path
     """Steers training, and is part of the held-out text."""
     test: Path

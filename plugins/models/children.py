@@ -24,15 +24,16 @@ class Children(harness.Model):
     bands: int = Field(default=7, ge=1, le=100)
     """The most age bands. There are fewer if that many could not each fill a sample."""
 
-    def check(self, corpus: harness.Corpus, babble_words: int, job: harness.Job) -> None:
-        self._bands(corpus, babble_words, job)
+    def check(self, corpus: harness.Corpus, babbling: harness.Babbling) -> None:
+        self._bands(corpus, babbling.words, babbling.max_characters, babbling)
 
     def input_is_known(self) -> bool:
         return False
 
     def learn(self, training: harness.Training) -> Iterator[harness.Snapshot]:
         assert training.corpus and training.babble_words
-        for band in self._bands(training.corpus, training.babble_words, training):
+        longest = max(map(len, training.sentences))
+        for band in self._bands(training.corpus, training.babble_words, longest, training):
             folder = training.new_folder()
             harness.write_sentences(folder / "text.txt", (each.text for each in band))
             children = Counter(each.child for each in band).most_common()
@@ -50,19 +51,21 @@ class Children(harness.Model):
         whose = f"The utterances of {self.child}" if self.child else "Real children's utterances"
         return f"{whose} were sorted by age into bands of equal size, and sampled like babble."
 
-    def _bands(self, corpus: harness.Corpus, size: int, job: harness.Job) -> list[Band]:
-        utterances = self._utterances(corpus)
+    def _bands(
+        self, corpus: harness.Corpus, size: int, longest: int, job: harness.Job
+    ) -> list[Band]:
+        utterances = [each for each in self._utterances(corpus) if len(each.text) <= longest]
         # One recording may straddle two bands; it should not be cut into its start and its end.
         shuffled = (utterances[index] for index in job.rng.permutation(len(utterances)))
         by_age = sorted(shuffled, key=lambda each: each.age_months or 0)
         lengths = [harness.count_words(each.text) for each in by_age]
-        # The margin allows for the utterance at a band's edge, and for discarded over-long ones.
-        words, usable = sum(lengths), int(sum(lengths) * 0.99)
-        count = min(self.bands, usable // size)
+        # A band may be short of its share by the utterance at its edge.
+        words, edge = sum(lengths), max(lengths, default=0)
+        count = min(self.bands, words // (size + edge))
         if count < min(2, self.bands):
             raise harness.HarnessError(
                 f"children: {words:,} words cannot fill age bands of {size:,}. "
-                f"For {self.bands} bands, use --babble-words {max(1, usable // self.bands)}."
+                f"For {self.bands} bands, use --babble-words {max(1, words // self.bands - edge)}."
             )
         bands: list[Band] = [[] for _ in range(count)]
         before = 0

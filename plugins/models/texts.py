@@ -32,14 +32,21 @@ class Texts(harness.Model):
             )
         return self
 
-    def check(self, corpus: harness.Corpus, babble_words: int, job: harness.Job) -> None:
+    def check(self, corpus: harness.Corpus, babbling: harness.Babbling) -> None:
         if self.trained_on_input:
             corpus.require_own_split()
-        sizes = {f: sum(map(harness.count_words, harness.read_corpus(f))) for f in self._files()}
+        sizes = {
+            file: sum(
+                harness.count_words(s)
+                for s in harness.read_corpus(file)
+                if len(s) <= babbling.max_characters
+            )
+            for file in self._files()
+        }
         smallest = min(sizes, key=sizes.__getitem__)
-        if sizes[smallest] < babble_words:
+        if sizes[smallest] < babbling.words:
             raise harness.HarnessError(
-                f"{smallest}: too few words for a sample of {babble_words:,}. "
+                f"{smallest}: too few words for a sample of {babbling.words:,}. "
                 f"Use --babble-words {sizes[smallest]} or less."
             )
 
@@ -51,7 +58,10 @@ class Texts(harness.Model):
             seen = self.words_seen[number] if self.words_seen else None
             folder = training.new_folder()
             harness.write_sentences(folder / "text.txt", harness.read_corpus(file))
-            yield harness.Snapshot(folder, seen, label=file.name.partition(".")[0])
+            # A lone file's name is not in the cache key, so it cannot be a label.
+            yield harness.Snapshot(
+                folder, seen, label=file.name.partition(".")[0] * self.path.is_dir()
+            )
 
     def babble(self, snapshot: Path, babbling: harness.Babbling) -> Iterator[str]:
         return harness.recite(harness.read_sentences(snapshot / "text.txt"), babbling)

@@ -40,8 +40,7 @@ class Colag(harness.Corpus):
     seed: NonNegativeInt = 0
     """For choosing the withheld patterns, and drawing sentences and words."""
 
-    @property
-    def default_parser(self) -> str:  # type: ignore[override]
+    def default_parser(self) -> str:
         """The parser knows the bare tokens and our words, and has to be told of any others."""
         return f"colag:lexicon={self.lexicon}" if isinstance(self.lexicon, Path) else "colag"
 

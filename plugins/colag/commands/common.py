@@ -1,7 +1,6 @@
 """The flags that select sentences, and output to a file or a pipe."""
 
-import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -50,19 +49,6 @@ def selected(grammar: str, **filters: Any) -> "Selection":
         grammars = f"{count:,} grammars" if count > 1 else "this grammar"
         click.echo(f"Sentences selected: {len(selection.sentences):,}, of {grammars}.", err=True)
     return selection
-
-
-def write(pieces: Iterable[str] | Iterable[bytes], output: Path | None = None) -> None:
-    """To standard output, or to a file, which its suffix may ask to have compressed."""
-    encoded = (each.encode() if isinstance(each, str) else each for each in pieces)
-    if output is None:
-        sys.stdout.buffer.writelines(encoded)
-        sys.stdout.buffer.flush()
-        return
-    from xopen import xopen
-
-    with harness.replacing(output) as partial, xopen(partial, "wb", threads=0) as file:
-        file.writelines(encoded)
 
 
 def show(title: str, rows: list[dict[str, Any]], caption: str = "") -> None:

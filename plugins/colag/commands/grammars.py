@@ -4,7 +4,9 @@ from pathlib import Path
 
 import click
 
-from .common import output_flag, show, write
+import harness
+
+from .common import output_flag, show
 
 
 @click.command()
@@ -43,7 +45,9 @@ def grammars(grammar: str, sentence: tuple[str, ...], output: Path | None) -> No
     for text in sentence:
         found &= {licenser for each in api.find_sentences(text) for licenser in each.grammars}
     click.echo(f"Grammars found: {len(found):,}.", err=True)
-    write((f"{each}\t{api.write_bits(api.values_of(each))}\n" for each in sorted(found)), output)
+    harness.write_output(
+        (f"{each}\t{api.write_bits(api.values_of(each))}\n" for each in sorted(found)), output
+    )
 
 
 @click.command()
@@ -82,7 +86,7 @@ def rules(grammar: str, output: Path | None) -> None:
 
     derivations = api.select(api.read_grammar(grammar)).derivations
     found = api.context_free_rules(each.tree for each in derivations)
-    write((f"{left} -> {' '.join(right)}\n" for left, right in found), output)
+    harness.write_output((f"{left} -> {' '.join(right)}\n" for left, right in found), output)
 
 
 def _compared(first: int, second: int) -> str:

@@ -7,7 +7,7 @@ import click
 
 import harness
 
-from .common import filter_flags, output_flag, selected, write
+from .common import filter_flags, output_flag, selected
 
 if TYPE_CHECKING:
     from ..api import Rows
@@ -26,7 +26,7 @@ def sentences(grammar: str, output: Path | None, **filters: Any) -> None:
     Each line has the force and the pattern of one distinct sentence, separated by a tab.
     """
     found = selected(grammar, **filters).sentences
-    write((f"{each.force}\t{each.pattern}\n" for each in found), output)
+    harness.write_output((f"{each.force}\t{each.pattern}\n" for each in found), output)
 
 
 @click.command()
@@ -86,7 +86,7 @@ def trees(
             f"That is {len(found):,} trees, and a picture takes {_MOST_PICTURES} at most. "
             "Name a sentence, or add filters."
         )
-    write([getattr(api, f"as_{format}")(found)], output)
+    harness.write_output([getattr(api, f"as_{format}")(found)], output)
 
 
 @click.command()
@@ -107,4 +107,4 @@ def export(grammar: str, rows: "Rows", output: Path | None, **filters: Any) -> N
     """
     from .. import api
 
-    write(api.export(selected(grammar, **filters), rows), output)
+    harness.write_output(api.export(selected(grammar, **filters), rows), output)

@@ -10,7 +10,7 @@ import harness
 
 from ..learning.builtin import LEARNERS, OF_THE_PAPER
 from ..learning.outcomes import Outcome
-from .common import PATH, show, write
+from .common import PATH, show
 
 if TYPE_CHECKING:
     from ..api import Results, Trace
@@ -61,7 +61,7 @@ def simulate(
                 "--trace prints one trial. Give one --learner and one --target, and leave out "
                 "--csv and --out."
             )
-        write(_trace_lines(api.trace(learners[0], targets[0], trace, **settings)))
+        harness.write_output(_trace_lines(api.trace(learners[0], targets[0], trace, **settings)))
         return
     if out:
         out.mkdir(parents=True, exist_ok=True)  # a bad path shows now, and not after the race
@@ -73,7 +73,7 @@ def simulate(
     finally:
         display.close()
     if csv:
-        write([harness.as_csv(results.summary())])
+        harness.write_output([harness.as_csv(results.summary())])
     else:
         _show_table(results, trials)
     if out:

@@ -38,7 +38,7 @@ class ParameterSetter(harness.Model):
     def engine(self, task: "Task") -> "Engine":
         """This learner, set up for a task."""
 
-    def check(self, corpus: harness.Corpus, babble_words: int, job: harness.Job) -> None:
+    def check(self, corpus: harness.Corpus, babbling: harness.Babbling) -> None:
         if not isinstance(corpus, Colag):
             raise harness.HarnessError(
                 f"The model {self.plugin_name} learns only CoLAG languages. "

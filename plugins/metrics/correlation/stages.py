@@ -39,11 +39,20 @@ def _statement(series: Series) -> str:
     if best is None or ceiling is None or floor is None:
         return "ρ is undefined for the best stage or for a control. The table of stages says why."
     nearer = "held-out text" if abs(best - ceiling) < abs(best - floor) else "shuffled words"
-    said = (
+    opening = (
         f"At the best stage ({series.best.name} of {len(series.stages)}), the babble's "
-        f"constructions correlate with the input's at ρ = {best:.2f}. Held-out text gives "
-        f"{ceiling:.2f} and shuffled words {floor:.2f}, so the babble is nearer to {nearer}."
+        f"constructions correlate with the input's at ρ = {best:.2f}."
     )
+    said = (
+        f"{opening} Held-out text gives {ceiling:.2f} and shuffled words {floor:.2f}, so the "
+        f"babble is nearer to {nearer}."
+    )
+    held_out = sum(map(harness.count_words, series.controls["held-out"].sentences))
+    if held_out < 0.99 * series.input.sample_words:
+        said = (
+            f"{opening} Shuffled words give {floor:.2f}. Held-out text gives {ceiling:.2f}, but it "
+            "is smaller than the babble, so compare it with the table's cut column."
+        )
     first = series.stages[0].numbers.get("rho")
     if first is not None and not series.stages[0].best:
         said += f" The first stage had {first:.2f}."

@@ -67,7 +67,7 @@ class CharLstm(NeuralModel, default=True):
         network = Lstm.load(snapshot, hardware.device)
         # Each stream should write many sentences, or those unfinished at the end are much waste.
         streams = min(max(babbling.words // 300, 8), 512 if hardware.device.type == "cpu" else 4096)
-        advance = network.stepper(streams, hardware.dtype)
+        advance = network.stepper(streams, hardware.dtype, self.temperature)
         how = (streams, babbling.max_characters, self.temperature, hardware.device)
         return map(network.decode, sample_sentences(advance, END, *how))
 

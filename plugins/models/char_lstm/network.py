@@ -83,7 +83,7 @@ class Lstm(Network):
         return [weights for weights in self.lstm.parameters() if weights.dim() == 2]
 
     @torch.no_grad()
-    def stepper(self, streams: int, dtype: torch.dtype) -> Advance:
+    def stepper(self, streams: int, dtype: torch.dtype, temperature: float) -> Advance:
         """A function from each stream's last token to its next.
 
         It stands in for `forward`, which would rearrange the weights again at every character.
@@ -95,7 +95,7 @@ class Lstm(Network):
         ]
         table = torch.addmm(weights[0][2], self.embedding.weight.to(dtype), weights[0][0])
         hidden, cells = (list(each.clone()) for each in self._primed(streams))
-        first_letters = self.first_letters.log()
+        first_letters = self.first_letters.log() * temperature  # which sampling divides by again
 
         def advance(tokens: Tensor, draw: Draw) -> Tensor:
             for layer, (into, across, bias) in enumerate(weights):

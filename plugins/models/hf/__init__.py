@@ -88,7 +88,7 @@ class HuggingFace(NeuralModel, name="hf"):
         pinned._named_by_user = True
         return pinned
 
-    def check(self, corpus: harness.Corpus, babble_words: int, job: harness.Job) -> None:
+    def check(self, corpus: harness.Corpus, babbling: harness.Babbling) -> None:
         from .loading import check_source
 
         if self.trained_on_input:
