@@ -74,7 +74,10 @@ def write_choice(name: str, options: dict[str, Any]) -> str:
 
 
 def choose(kind: str, given: Any, registry: Registry, preset: str | None = None) -> Chosen[Any]:
-    choice = Choice.read(given)
+    try:
+        choice = Choice.read(given)
+    except ValueError as error:
+        raise HarnessError(f"A {type(given).__name__} will not do as a {kind}: {error}.") from None
     cls, options = choice.plugin, dict(choice.options)
     if isinstance(cls, str):
         if kind == "corpus" and cls not in registry.names(kind):

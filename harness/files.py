@@ -13,6 +13,7 @@ from typing import Any
 from .errors import HarnessError
 
 DIGEST_LENGTH = 32
+_NEVER_WRITTEN = (".xlsx", ".xls", ".ods", ".docx", ".png", ".jpg", ".jpeg", ".parquet", ".zip")
 
 
 def digest(value: object) -> str:
@@ -97,6 +98,8 @@ def write_output(pieces: Iterable[str] | Iterable[bytes], output: Path | None = 
         sys.stdout.buffer.writelines(encoded)
         sys.stdout.buffer.flush()
         return
+    if output.suffix.lower() in _NEVER_WRITTEN:
+        raise HarnessError(f"{output}: this command writes no {output.suffix}. See its --help.")
     from xopen import xopen
 
     with replacing(output) as partial, xopen(partial, "wb", threads=0) as file:

@@ -1,6 +1,7 @@
 """A study with its plugins found, checked and ready."""
 
 from dataclasses import dataclass, replace
+from itertools import islice, product
 from typing import Any, Self
 
 from .choices import Choice, Chosen, choose
@@ -9,6 +10,7 @@ from .interfaces.corpus import Corpus, FileCorpus
 from .interfaces.metric import Metric
 from .interfaces.model import Model
 from .interfaces.parser import Parser
+from .language import require_language
 from .registry import Registry, load_registry
 from .study import Study
 
@@ -25,12 +27,8 @@ class Source:
     @classmethod
     def create(cls, corpus: Chosen[Corpus], study: Study, registry: Registry) -> Self:
         given: list[Any] = study.parser or [*filter(None, [corpus.plugin.default_parser()])]
-        parsers = [
-            parser
-            if trained_on(corpus.plugin, parser.plugin)
-            else _ready(replace(parser, assumed_language=parser.plugin.assumed_language()))
-            for parser in choose_all("parser", given, study, registry)
-        ]
+        chosen = choose_all("parser", given, study, registry)
+        parsers = [_ready_for(corpus, parser) for parser in chosen]
         return cls(corpus, parsers)
 
 
@@ -55,6 +53,8 @@ class Matrix:
         for model in models:
             if model.label in CONTROLS:
                 raise HarnessError(f"{model.label} is a control's name. Give the model a label=.")
+        for metric, corpus in product(metrics, corpora):
+            metric.plugin.check(corpus.plugin)
         sources = [Source.create(corpus, study, registry) for corpus in corpora]
         asked = choose_all("parser", study.parser, study, registry) if study.parser else []
         return cls(study, sources, models, metrics, asked)
@@ -80,6 +80,19 @@ def choose_all(kind: str, given: list[Any], study: Study, registry: Registry) ->
     if not chosen:
         raise HarnessError(f"No {kind} is given or installed. Name one with --{kind}.")
     return list(chosen.values())
+
+
+def _ready_for(corpus: Chosen[Corpus], parser: Chosen[Parser]) -> Chosen[Parser]:
+    if trained_on(corpus.plugin, parser.plugin):
+        return parser
+    language = parser.plugin.assumed_language()
+    try:
+        return _ready(replace(parser, assumed_language=language))
+    except HarnessError:
+        if language:  # advice on getting the default model would mislead if it is the wrong one
+            sentences = list(islice(corpus.plugin.sentences(), 2_000))
+            require_language(sentences, language, corpus.label, parser.plugin.plugin_name)
+        raise
 
 
 def _ready(chosen: Chosen[Any]) -> Chosen[Any]:

@@ -76,9 +76,14 @@ class Registry:
         found = self._found.get((kind, name))
         if not found:
             names = self.names(kind)
+            hint = did_you_mean(name, names)
+            if "," in name:
+                hint = f" For several, repeat --{kind}."
+            elif Path(name).suffix not in ("", ".py"):
+                hint = " A file is given as an option, as in NAME:model=FILE."
             raise HarnessError(
-                f"There is no {kind} {name!r}.{did_you_mean(name, names)} "
-                f"The {PLURALS[kind]} are {', '.join(names)}."
+                f"There is no {kind} {name!r}.{hint} The {PLURALS[kind]} are {', '.join(names)}; "
+                "--plugin FILE.py adds your own."
             )
         if len(found) > 1:
             sources = " and ".join(found.values())

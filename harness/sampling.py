@@ -37,7 +37,8 @@ def in_random_order(sentences: Sequence[str], rng: np.random.Generator) -> Itera
 def draw(sentences: Iterable[str], words: int | None, rng: np.random.Generator) -> list[str]:
     """A uniform sample without replacement, in random order. Holds little more than the sample."""
     if words is None:
-        return list(in_random_order(list(sentences), rng))
+        every = list(sentences)  # in the same order as below, for a limit that is not reached
+        return [every[index] for index in np.argsort(rng.random(len(every)), kind="stable")]
     kept: list[str] = []
     lots, lengths, cutoff = np.empty(0), np.empty(0, np.int64), 1.0
     source = iter(sentences)

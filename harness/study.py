@@ -124,6 +124,10 @@ def _read(path: Path) -> dict[str, Any]:
         from .runs.results import Run
 
         settings = Run(path.parent).study_to_repeat()
+    elif path.suffix.lower() != ".toml":
+        raise HarnessError(
+            f"{path}: not a .toml study or a {MANIFEST}. For a corpus, use --corpus."
+        )
     else:
         with open_text(path) as file:
             text = file.read()

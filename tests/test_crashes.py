@@ -7,7 +7,7 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import psutil
@@ -33,8 +33,15 @@ def is_gone(process):
         return True
 
 
+@contextmanager
 def start(cli, *arguments, **more):
-    return subprocess.Popen(cli.line(*arguments), cwd=cli.folder, stdout=subprocess.DEVNULL, **more)
+    line = cli.line(*arguments)
+    with subprocess.Popen(line, cwd=cli.folder, stdout=subprocess.DEVNULL, **more) as process:
+        try:
+            yield process
+            process.wait(300)
+        finally:
+            process.kill()
 
 
 def waiting_worker(folder):
@@ -98,7 +105,7 @@ def test_no_worker_outlives_its_run(cli, tmp_path, blow):
             assert "Traceback" not in process.stderr.read()
 
 
-def test_a_worker_that_dies_while_idle_is_replaced(cli, tmp_path):
+def test_a_worker_that_dies_while_idle_is_replaced(cli, tmp_path, empty_cache):
     flags = ("--corpus", "quick-corpus", *QUICK, "--jobs", 2, "--threads", 1, "--out", "r")
     with start(cli, "run", *flags, "--model", f"waiting:signals={tmp_path}") as process:
         busy = waiting_worker(tmp_path)
@@ -198,11 +205,11 @@ def cluster(tmp_path):
 
         with Client(address, timeout=120) as client:
             client.wait_for_workers(2, timeout=120)
-        yield address, psutil.Process(processes[2].pid)
+        yield address, psutil.Process(processes[2].pid), processes[0]
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_local_results(cli, tmp_path, cluster, monkeypatch):
-    address, gpu_nanny = cluster
+    address, gpu_nanny, _ = cluster
     flags = (
         "run",
         *MATRIX,
@@ -227,3 +234,13 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(cli, tmp_path, cl
     monkeypatch.setenv("HARNESS_CACHE", str(tmp_path / "local-cache"))
     cli(*flags, "--out", "local")
     assert rows(tmp_path / "dask") == rows(tmp_path / "local")
+
+
+def test_a_step_ends_when_its_scheduler_dies(cli, tmp_path, cluster):
+    address, _, scheduler = cluster
+    flags = ("run", *CELL, "--model", f"waiting:signals={tmp_path}", "--scheduler", address)
+    with start(cli, *flags) as process:
+        child = waiting_worker(tmp_path)
+        scheduler.kill()
+        process.kill()
+    until(lambda: is_gone(child), 30)

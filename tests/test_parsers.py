@@ -202,3 +202,5 @@ def test_french_does_not_get_english_trees_unasked(hosts, tmp_path):
         with pytest.raises(harness.HarnessError, match="udpipe:language=fr"):
             call()
     assert len(harness.parse(tmp_path / "fr.txt", "udpipe:language=en")) == 200
+    with pytest.raises(harness.HarnessError, match="udpipe:language=fr"):
+        harness.parse(tmp_path / "fr.txt", f"udpipe:sha256={'0' * 64}")  # the download fails too

@@ -168,15 +168,14 @@ def test_a_transcript_too_large_to_hold_is_refused(tmp_path, monkeypatch):
         read(fill(tmp_path, {"a.cha": CHAT.format("one")}))
 
 
-@pytest.mark.parametrize("method", ["read(self, file)", "sentences(self)"])
-def test_a_third_party_reader_reads_one_file_and_gets_zips(tmp_path, method):
+def test_a_third_party_reader_reads_one_file_and_gets_zips(tmp_path):
     plugin = tmp_path / "slashes.py"
     plugin.write_text(
-        f"""import harness
+        """import harness
 class Slashes(harness.FileCorpus):
     suffixes = (".slash",)
-    def {method}:
-        with harness.open_text({"file" if "file" in method else "self.path"}) as text:
+    def read(self, file):
+        with harness.open_text(file) as text:
             return text.read().split("/")
 """
     )

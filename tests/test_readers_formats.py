@@ -71,6 +71,9 @@ def test_speakers_are_chosen_by_role(save, options, sentences):
 def test_an_age_range_that_leaves_nothing_says_so(save):
     with pytest.raises(HarnessError, match=r"no sentences.*outside min_age and max_age"):
         read(save("a.cha", FAMILY), max_age=29)
+    with pytest.raises(HarnessError, match="in months"):
+        read(save("a.cha", FAMILY), max_age="2;5")
+    assert read(save("a.cha", FAMILY), max_age="2;11") == read(save("a.cha", FAMILY))
 
 
 def test_chat_after_an_editor_and_joined_end_to_end(save):

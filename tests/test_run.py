@@ -103,6 +103,27 @@ def test_a_draw_is_without_replacement_and_as_full_as_can_be(lengths, words, see
     assert min(words - 8, sum(lengths)) <= sum(map(harness.count_words, drawn)) <= words
 
 
+def test_a_limit_that_is_not_reached_changes_nothing():
+    sentences = list(ToyCorpus().sentences())
+    assert draw(sentences, None, default_rng(0)) == draw(sentences, 10**6, default_rng(0))
+
+
+def test_a_later_metric_leaves_the_shares_counted(cli, tmp_path):
+    cli("run", *CELL, "--metric", "catenae-correlation:top=50", "--out", "r")
+    before = rows(tmp_path / "r", measure="share_counted")
+    shown = cli("run", *CELL, "--out", "r").stdout
+    assert len(before) == 7
+    assert rows(tmp_path / "r", measure="share_counted") == before
+    assert "counted" in shown
+
+
+def test_the_leaderboard_puts_the_lowest_loss_first(cli):
+    flags = ("--corpus", "quick-corpus", "--plugin", TOYS, "--parser", "quick-parser")
+    models = ("--model", "ngram:order=1", "--model", "ngram:order=3")
+    board = cli("run", *flags, *models, "--metric", "loss").stdout.partition("Leaderboard")[2]
+    assert board.index("order=3") < board.index("order=1")
+
+
 def test_a_draw_is_uniform_over_a_long_corpus():
     drawn = [int(each) for each in draw(map(str, range(500_000)), 5_000, default_rng(0))]
     assert statistics.quantiles(drawn, n=4) == approx([125_000, 250_000, 375_000], abs=12_000)
@@ -211,6 +232,8 @@ def test_a_stage_that_babbles_nothing_usable_is_undefined(cli, tmp_path):
         (("--parser", "udpipe:model=missing.udpipe"), ["missing.udpipe", "no such file"]),
         (("--out", "."), ["holds other files"]),
         (("--plugin", "missing.py"), ["missing.py"]),
+        (("short.txt",), ["--corpus"]),
+        (("--model", "ngram,char-lstm"), ["repeat --model"]),
         (("broken.toml",), ["broken.toml", "line 1"]),
         (("unknown.toml",), ["unknown.toml", "'modle'"]),
     ],

@@ -73,7 +73,8 @@ def perform_in_child(task: Task) -> Artifact | Failure:
         _slot.pool, _slot.run = LocalPool(1, idle_seconds=30), task.run
     future, state = _slot.pool.submit(task), worker.state.tasks[worker.get_current_task()]
     while not wait([future], timeout=0.5).done:
-        if state.state == "cancelled":  # the run has gone
+        # The run has gone, or the scheduler has.
+        if state.state == "cancelled" or worker.status.name in ("closing", "closed"):
             vars(_slot).pop("pool").close()
             return Failure("The run was stopped.")
     return outcome_of(future)

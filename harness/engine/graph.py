@@ -184,6 +184,7 @@ class Graph:
 
     def _show_progress(self) -> None:
         """Steps with one label, such as the shares of one parse, have one bar."""
+        self.display.count(len(self._outcomes), len(self.steps))
         shares: dict[str, float] = defaultdict(float)
         for step in self._running.values():
             shares[step.label] += 0

@@ -43,6 +43,7 @@ class Display:
             disable=quiet or not self._console.is_terminal,
             redirect_stdout=False,
         )
+        self._whole = self._bars.add_task("steps planned so far", left="", visible=False)
         self._active: dict[str, _Activity] = {}
 
     def advance(self, label: str, share: float) -> None:
@@ -60,6 +61,17 @@ class Display:
         if self._bars.disable and now - activity.printed > _SECONDS_BETWEEN_LINES:
             activity.printed = now
             self._line(f"{label}: " + (f"{share:.0%}, {left}" if left else "working"))
+
+    def count(self, finished: int, planned: int) -> None:
+        """A bar for the whole. It has no time left, since steps are added as trainings end."""
+        self._bars.start()
+        self._bars.update(
+            self._whole,
+            completed=finished,
+            total=planned,
+            left=f"{finished} of {planned}",
+            visible=True,
+        )
 
     def finish(self, label: str, failed: bool) -> None:
         if activity := self._active.pop(label, None):

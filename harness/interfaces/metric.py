@@ -125,10 +125,17 @@ class Metric(Component):
     """What the core must provide. Only this is computed, and only this is in the cache key."""
     headline: ClassVar[dict[str, str]] = {}
     """The measures of `measure` to show in tables and curves, with headings. All, if empty."""
+    legend: ClassVar[str] = ""
+    """A sentence on those headings, to stand below the tables."""
+    lower_is_better: ClassVar[bool] = False
+    """Of the first of those measures, for the leaderboard."""
     assumes_input: ClassVar[bool] = False
     """Whether its numbers are to be marked "input unknown" for a model trained on other text."""
     contrast: ClassVar[str] = ""
     """If set, the caption of a plot of the run's leading measure against this metric's."""
+
+    def check(self, corpus: Corpus) -> None:
+        """Warn, or raise `HarnessError`, if the corpus will not do. Runs before any training."""
 
     def prepare(self, input: Input, job: Job) -> "Findings | None":
         """Work on the input alone, once. Files left in `job.folder` are `input.kept` later."""

@@ -1,6 +1,5 @@
 """Steps that give texts their trees, and count the trees' catenae."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import zip_longest
@@ -12,6 +11,7 @@ from ..errors import HarnessError
 from ..interfaces.corpus import Corpus
 from ..interfaces.job import Job
 from ..interfaces.parser import Parser, Tree, Word
+from ..language import require_language
 from ..text import clean
 from .texts import PARTS, load_text, name_of, save_text
 
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from ..treebank import Treebank
 
 MODEL = "model"
-_PASSAGES = 20
 MAX_PARSED_CHARACTERS = 2_000
 """A longer line is no sentence, and would take some parsers minutes."""
 
@@ -80,21 +79,7 @@ def check_parser(job: Job, parser: Parser) -> None:
 
 @action(1, "py3langid")
 def check_language(job: Job, text: Artifact, language: str, corpus: str, parser: str) -> None:
-    from py3langid import classify
-
-    sentences = load_text(text)
-    # Single utterances are too short to judge, so they are judged in passages from all over.
-    passages = [" ".join(sentences[start::_PASSAGES][:40]) for start in range(_PASSAGES)]
-    votes = Counter(classify(passage)[0] for passage in passages if len(passage) >= 200)
-    if not votes and len(whole := " ".join(sentences)) >= 100:
-        votes[classify(whole)[0]] = 1
-    if votes[language] * 4 < votes.total():
-        found = votes.most_common(1)[0][0]
-        raise HarnessError(
-            f"{corpus}: the language looks like {found!r}, but {parser} would use its model for "
-            f"{language!r}. Give --parser {parser}:language={found} or {parser}:model=FILE; "
-            f"language={language} insists."
-        )
+    require_language(load_text(text), language, corpus, parser)
 
 
 @action(1)

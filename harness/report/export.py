@@ -29,6 +29,7 @@ def export_report(
 ) -> list[Path]:
     """Write a run's tables and figures to `out`, by default `export` in its folder."""
     run = run if isinstance(run, Run) else Run(run)
+    formats = [formats] if isinstance(formats, str) else formats
     names = [name.strip().lower() for each in formats for name in each.split(",")]
     wanted = {_ALIASES.get(name, name) for name in names} or set(FORMATS)
     if unknown := sorted(wanted - set(FORMATS)):

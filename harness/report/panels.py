@@ -84,11 +84,7 @@ class Panel:
     @property
     def contrasts(self) -> dict[str, str]:
         """The first heading of each metric that asks for a plot against the leading measure."""
-        captions = {
-            e.labels["metric"]: e.record.get("contrast")
-            for e in self.entries
-            if "headline" in e.record
-        }
+        captions = self._declared("contrast")
         first = {metric: heading for (metric, _), heading in reversed(self.headings.items())}
         return {
             first[metric]: text for metric, text in captions.items() if text and metric in first
@@ -107,6 +103,7 @@ class Panel:
     def stage_sheet(self) -> Sheet:
         lines = [line for stages in self.stages.values() for line in stages]
         caption = "* marks the stage of lowest validation loss, or the last if there is no loss."
+        caption += "".join(f" {each}" for each in self._declared("legend").values() if each)
         if descriptions := self.descriptions:
             caption += " Length is words a sentence."
         if (SAMPLE, "share_counted") in descriptions:
@@ -116,14 +113,17 @@ class Panel:
         return self._sheet("stages", "Stages and controls", lines, caption)
 
     def leaderboard(self) -> Sheet:
+        lead, sign = next(iter(self.headings), ("", "")), -1
+        if self._declared("lower_is_better").get(lead[0]):
+            sign = 1
+
         def rank(line: Line) -> float:
-            lead = line[next(iter(self.headings))] if self.headings else None
-            return float("inf") if lead is None or lead.mean is None else -lead.mean
+            value = line[lead]
+            return float("inf") if value is None or value.mean is None else sign * value.mean
 
         lines = sorted(self.best.values(), key=rank)
-        caption = (
-            "Each model's best stage by validation loss, in falling order of the first measure."
-        )
+        caption = "Each model's stage of lowest validation loss, or its last if it has no loss."
+        caption += f" In order of {self.headings[lead]}." if self.headings else ""
         return self._sheet("leaderboard", "Leaderboard", lines, caption)
 
     def stage_notes(self) -> list[Sheet]:
@@ -159,6 +159,10 @@ class Panel:
 
     def file_name(self, name: str) -> str:
         return file_name(name, self.labels, self.names)
+
+    def _declared(self, name: str) -> dict[str, Any]:
+        """What each metric declares about how it is shown."""
+        return {e.labels["metric"]: e.record[name] for e in self.entries if name in e.record}
 
     def _add_model(self, model: str, rows: list[Row]) -> None:
         # Seeds meet at equal words seen, since a best snapshot may shift one seed's numbering.

@@ -47,7 +47,9 @@ def babble(
         snapshot = stored.folder / stage_folder(stage)
         sentences, facts = collect_babble(job, learner, snapshot, words, **stored.record["limits"])
     if "undefined" in facts:
-        raise HarnessError(f"Stage {stage}: {facts['undefined']}. Try a later stage.")
+        raise HarnessError(
+            f"Stage {stage}: {facts['undefined']}. Ask for fewer words, or another stage."
+        )
     return sentences
 
 
@@ -56,6 +58,11 @@ def _one_model(run: Run, wanted: dict[str, object]) -> Stored:
     if not every:
         raise HarnessError(f"{run.folder} holds no trained model. Mend the run, and run it again.")
     matching = [each for each in every if wanted.items() <= each.labels.items()]
+    if not matching:  # a model may be named without its options
+        named = ({**each.labels, "model": each.record["model"]["plugin"]} for each in every)
+        matching = [
+            e for e, labels in zip(every, named, strict=True) if wanted.items() <= labels.items()
+        ]
     if len(matching) == 1:
         return matching[0]
     candidates = matching or every

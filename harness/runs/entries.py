@@ -103,12 +103,23 @@ class Collector:
     def _descriptions(self, branch: Branch) -> Iterator[Entry]:
         """Each sample's size and first sentences, under the metric `sample`."""
         entry = self._entry(branch, None)
-        yield self._described(entry, [branch.input, *branch.controls])
+        yield from self._with_shares(entry, [branch.input, *branch.controls])
         for learner in branch.learners:
             entry = self._entry(branch, None, learner)
             self._note_failure(entry, learner.training, "words")
             entry.record["stages"] = [sample.stage for sample in learner.stages]
-            yield self._described(entry, learner.stages)
+            yield from self._with_shares(entry, learner.stages)
+
+    def _with_shares(self, entry: Entry, samples: list[Planned]) -> Iterator[Entry]:
+        """The shares have entries of their own, which a later run that parses nothing leaves be."""
+        for step, share in (("treebank", "share_unparsed"), ("constructicon", "share_counted")):
+            own = Entry(f"{entry.path}_{step}", entry.labels, dict(entry.record))
+            for sample in samples:
+                if facts := self._facts(getattr(sample.text, step)):
+                    reason = self._facts(sample.text.source).get("undefined")
+                    own.add_numbers({share: reason or facts[share]}, _sample_labels(sample))
+            yield from [own] * bool(own.rows)
+        yield self._described(entry, samples)
 
     def _described(self, entry: Entry, samples: list[Planned]) -> Entry:
         entry.record["examples"] = {}
@@ -122,7 +133,6 @@ class Collector:
                 name: facts[name] for name in ("words", "sentences", "overlong") if name in facts
             }
             numbers["mean_length"] = facts["words"] / max(1, facts["sentences"])
-            numbers |= self._facts(text.treebank) | self._facts(text.constructicon)
             if facts.get("undefined"):
                 numbers = dict.fromkeys(numbers, facts["undefined"])
             if sample.stage.get("loss") is not None:
@@ -134,7 +144,8 @@ class Collector:
         branch, metric = measures.branch, measures.metric
         lead = next(iter(metric.plugin.headline), metric.plugin.plugin_name)
         controls = self._entry(branch, metric)
-        controls.record |= {"headline": metric.plugin.headline, "contrast": metric.plugin.contrast}
+        shown = ("headline", "legend", "contrast", "lower_is_better")
+        controls.record |= {name: getattr(metric.plugin, name) for name in shown}
         if measures.prepared:
             self._add_findings(controls, measures.prepared, lead, {"model": "input"})
         yield self._with_samples(controls, measures, branch.controls, lead)

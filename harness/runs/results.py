@@ -134,9 +134,9 @@ class Run:
 
     @cached_property
     def _measured(self) -> list[Stored]:
-        """In the order in which the user named things, latest run first."""
+        """In the order in which the user first named things."""
         order: dict[tuple[str, Any], int] = {}
-        for run in reversed(self.runs):
+        for run in self.runs:
             for kind in ("corpus", "parser", "metric", "model"):
                 for each in run["study"][kind]:
                     order.setdefault((kind, each["label"]), len(order))
@@ -150,7 +150,7 @@ class Run:
 
     @cached_property
     def _bases(self) -> set[str]:
-        described = (entry for entry in self._measured if entry.labels["metric"] == SAMPLE)
+        described = (entry for entry in self._measured if "examples" in entry.record)
         return {entry.record["bases"][0] for entry in described if "model" not in entry.labels}
 
     def _is_current(self, entry: Stored) -> bool:

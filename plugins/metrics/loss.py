@@ -11,6 +11,7 @@ class Loss(harness.Metric):
 
     needs = ("scores",)
     headline: ClassVar[dict[str, str]] = {"bits_per_character": "bits/char"}
+    lower_is_better = True
     assumes_input = True
 
     def measure(self, sample: harness.Sample, input: harness.Input) -> harness.Numbers:

@@ -3,11 +3,13 @@
 import re
 from dataclasses import dataclass
 from functools import cache
-from typing import Self
+from typing import Annotated, Any, Self
 
-from pydantic import Field, NonNegativeFloat, model_validator
+from pydantic import BeforeValidator, Field, NonNegativeFloat, model_validator
 
 import harness
+
+from .ages import months_in_chat_age
 
 _TARGET = "target_child"
 _ADULT_MONTHS = 18 * 12
@@ -64,13 +66,21 @@ class HasSpeakers(harness.FileCorpus):
         return _why_not_speaker(speaker, self.speakers)
 
 
+def _in_months(age: Any) -> Any:
+    months = months_in_chat_age(str(age))
+    return age if months is None else months
+
+
+Age = Annotated[NonNegativeFloat, BeforeValidator(_in_months)]
+
+
 class HasAges(HasSpeakers):
     """A reader of transcripts that record the target child's age."""
 
-    min_age: NonNegativeFloat | None = None
-    """Keep only recordings of a child at least this many months old."""
-    max_age: NonNegativeFloat | None = None
-    """Keep only recordings of a child at most this many months old."""
+    min_age: Age | None = None
+    """Keep only recordings of a child at least this many months old, or as old as 2;6."""
+    max_age: Age | None = None
+    """Keep only recordings of a child at most this many months old, or as old as 2;6."""
 
     @model_validator(mode="after")
     def _ages_in_order(self) -> Self:
@@ -88,7 +98,7 @@ class HasAges(HasSpeakers):
         if months is None:
             return harness.LeftOut("the child's age is not recorded")
         if months < (self.min_age or 0) or (self.max_age is not None and months > self.max_age):
-            return harness.LeftOut("the child's age is outside min_age and max_age")
+            return harness.LeftOut("the child's age is outside min_age and max_age (in months)")
         return None
 
 

@@ -13,6 +13,10 @@ class Abstraction(harness.Metric, default=True):
 
     needs = ("constructicon", "second babble")
     headline = {"coverage": "coverage", "mean_cosine": "cosine"}
+    legend = (
+        "Coverage is the share of the input's frequent catenae that occur, and cosine the mean "
+        "similarity of a catena and its more abstract counterpart."
+    )
     libraries = ("scipy", "scikit-posthocs")
     presets: ClassVar[dict[str, dict[str, Any]]] = {"paper": {"first_stage": "first"}}
 

@@ -1,6 +1,7 @@
 """Whether a model prefers the grammatical sentence of a minimal pair."""
 
 import json
+import logging
 from collections import defaultdict
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -41,6 +42,10 @@ class Acceptability(harness.Metric):
         if self.pairs:
             read_pairs(self.pairs)
         return self
+
+    def check(self, corpus: harness.Corpus) -> None:
+        if not (self.pairs or corpus.defines("minimal_pairs")):
+            logging.getLogger("harness").warning(f"acceptability will be {_no_pairs()}.")
 
     def prepare(self, input: harness.Input, job: harness.Job) -> harness.Findings:
         pairs = self._given(input.corpus)

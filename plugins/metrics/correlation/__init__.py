@@ -1,5 +1,6 @@
 """How alike two constructicons are."""
 
+import logging
 from collections.abc import Sequence
 from typing import ClassVar
 
@@ -7,12 +8,15 @@ from pydantic import Field
 
 import harness
 
+_FEWEST_WORDS = 9_000
+
 
 class CatenaeCorrelation(harness.Metric, default=True):
     """Spearman's ρ and Jaccard overlap between the catenae of a sample and of its input."""
 
     needs = ("text", "constructicon")
     headline: ClassVar[dict[str, str]] = {"rho": "ρ", "jaccard": "Jaccard"}
+    legend = "ρ and Jaccard compare a sample's top catenae with the input's."
     libraries = ("scipy",)
     citations = (
         "Van de Cruys, T. (2011). Two multivariate generalizations of pointwise mutual "
@@ -35,6 +39,11 @@ class CatenaeCorrelation(harness.Metric, default=True):
     def prepare(self, input: harness.Input, job: harness.Job) -> harness.Findings:
         from .listings import input_listings
 
+        if input.sample_words < _FEWEST_WORDS:
+            logging.getLogger("harness").warning(
+                f"Samples of under {_FEWEST_WORDS:,} words make ρ unreliable: gibberish can "
+                "outscore real text. Bring a corpus of 50,000 words or more."
+            )
         return harness.Findings(tables=input_listings(input, self.top))
 
     def measure_stages(self, series: harness.Series) -> harness.Findings:
