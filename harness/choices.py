@@ -80,7 +80,8 @@ def choose(kind: str, given: Any, registry: Registry, preset: str | None = None)
         raise HarnessError(f"A {type(given).__name__} will not do as a {kind}: {error}.") from None
     cls, options = choice.plugin, dict(choice.options)
     if isinstance(cls, str):
-        if kind == "corpus" and cls not in registry.names(kind):
+        named = cls if _exists(choice.base, cls) else cls.lower()
+        if kind == "corpus" and not {cls, named} & {*registry.names(kind)}:
             options["path"] = cls
             cls = _reader_for(choice, registry)
         else:

@@ -73,7 +73,7 @@ class Registry:
         return sorted(name for k, name in self._found if k == kind)
 
     def find(self, kind: str, name: str) -> type[Any]:
-        found = self._found.get((kind, name))
+        found = self._found.get((kind, name)) or self._found.get((kind, name.lower()))
         if not found:
             names = self.names(kind)
             hint = did_you_mean(name, names)

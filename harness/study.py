@@ -137,6 +137,8 @@ def _read(path: Path) -> dict[str, Any]:
             raise HarnessError(
                 f"{path}: {error}. Write lines like model = ['char-lstm'], with straight quotes."
             ) from None
+        if not settings:
+            raise HarnessError(f"{path}: no settings. Write lines like corpus = ['mine.txt'].")
         if settings.pop("format", STUDY_FORMAT) != STUDY_FORMAT:
             raise HarnessError(f"{path}: this harness reads format = {STUDY_FORMAT}. Upgrade it.")
     for kind in PLURALS.keys() & settings.keys():

@@ -234,6 +234,7 @@ def test_a_stage_that_babbles_nothing_usable_is_undefined(cli, tmp_path):
         (("--plugin", "missing.py"), ["missing.py"]),
         (("short.txt",), ["--corpus"]),
         (("--model", "ngram,char-lstm"), ["repeat --model"]),
+        (("empty.toml",), ["empty.toml", "no settings"]),
         (("broken.toml",), ["broken.toml", "line 1"]),
         (("unknown.toml",), ["unknown.toml", "'modle'"]),
     ],
@@ -241,7 +242,7 @@ def test_a_stage_that_babbles_nothing_usable_is_undefined(cli, tmp_path):
 def test_bad_input_gets_one_line_before_any_training(cli, tmp_path, flags, words):
     files = {"empty.txt": b"\n", "latin.txt": b"ok\ncaf\xe9\n", "short.txt": b"hi there.\n"}
     files |= {"cut.txt.gz": b"\x1f\x8b\x08\x00\x00\x00", "broken.toml": b"model = char-lstm"}
-    for name, content in {**files, "unknown.toml": b"modle = 'x'"}.items():
+    for name, content in {**files, "unknown.toml": b"modle = 'x'", "empty.toml": b""}.items():
         (tmp_path / name).write_bytes(content)
     parser = () if "--parser" in flags else ("--parser", "quick-parser")
     message = cli.error("run", "--plugin", TOYS, *parser, *flags)

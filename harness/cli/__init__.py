@@ -56,9 +56,10 @@ def main() -> None:
         click.echo(error.format_message())
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "harness"
-        if "unexpected extra argument" in error.message:
-            error.message = "Too many arguments. For many files, give their folder or a zip."
-        _fail(f"{error.format_message()} See `{command} --help`.", 2)
+        message = error.format_message()
+        if "unexpected extra argument" in message:
+            message = "Too many arguments. For many files, give their folder or a zip."
+        _fail(f"{message} See `{command} --help`.", 2)
     except (HarnessError, click.ClickException) as error:
         _fail(str(error), 1)
     except OSError as error:

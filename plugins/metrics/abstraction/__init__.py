@@ -76,6 +76,8 @@ class Abstraction(harness.Metric, default=True):
         listed = [
             (n, line) for n, line in enumerate(lines, 1) if line.lower() not in ("", "catena")
         ]
+        if not listed:
+            raise harness.HarnessError(f"{self.include}: no catenae. Write one on each line.")
         for number, line in listed:
             if harness.Catenae.from_spellings([line]).sizes[0] < 2:
                 raise harness.HarnessError(
