@@ -10,7 +10,10 @@ import math
 from typing import Any
 
 import numpy as np
+from llvmlite import ir
 from numba import njit
+from numba import types as numba_types
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -19,8 +22,30 @@ compiled = njit(cache=True, nogil=True)
 # The columns of a tally, which has a row for each symbol. LAST_SENTENCE counts from 1.
 INSTANCES, SENTENCES, LAST_SENTENCE, CURSOR = range(4)
 SKIP = -1
+AHEAD = 48
 # Keeps ties, and catenae whose MI differs from the last one's only by rounding.
 SLACK = 2e-9
+
+
+@intrinsic
+def _prefetch(typing_context: Any, address: Any) -> Any:
+    """Ask the processor to start loading an address, which numba has no function for."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        pointer, number = ir.IntType(8).as_pointer(), ir.IntType(32)
+        shape = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [pointer], shape)
+        to_read, keep_near, data = number(0), number(3), number(1)
+        builder.call(function, [builder.inttoptr(arguments[0], pointer), to_read, keep_near, data])
+
+    return numba_types.void(numba_types.int64), generate
+
+
+@compiled
+def _fetch_ahead(rows: Array, node: Array, i: int) -> None:
+    """A node's rows lie far apart, so that in a large corpus each is a trip to main memory."""
+    if i + AHEAD < len(node):
+        _prefetch(np.int64(rows.ctypes.data) + node[i + AHEAD] * rows.strides[0] + 8)
 
 
 @compiled
@@ -76,6 +101,7 @@ def _count(rows: Array, node: Array, depth: int, types: Array, tally: Array, see
     """Tally the symbols that a node's rows show next, list them in `seen`, and say how many."""
     distinct = 0
     for i in range(len(node)):
+        _fetch_ahead(rows, node, i)
         row = np.uint32(node[i])  # unsigned indices spare the test for negative ones
         sentence, word_type = rows[row, 0] + 1, np.uint32(rows[row, depth + 1])
         for level in range(3):
@@ -94,6 +120,7 @@ def _count(rows: Array, node: Array, depth: int, types: Array, tally: Array, see
 def _deal(rows: Array, node: Array, depth: int, types: Array, tally: Array, out: Array) -> None:
     """Deal a node's rows to the children that were given a cursor into `out`."""
     for i in range(len(node)):
+        _fetch_ahead(rows, node, i)
         row = np.uint32(node[i])
         word_type = np.uint32(rows[row, depth + 1])
         for level in range(3):

@@ -50,7 +50,8 @@ def show_sheet(console: Console, sheet: Sheet) -> None:
             if sheet.is_numeric(column):
                 table.add_column(Text(column), justify="right", no_wrap=True)
             else:
-                table.add_column(Text(column), overflow="fold", max_width=_WIDEST_TEXT)
+                widest = None if column == columns[-1] else _WIDEST_TEXT
+                table.add_column(Text(column), overflow="fold", max_width=widest)
         for row in sheet.written:
             cells = [Text(row[sheet.columns.index(column)]) for column in columns]
             table.add_row(*cells, style="bold" if cells[0].plain.endswith("*") else None)

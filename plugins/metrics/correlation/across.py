@@ -53,6 +53,11 @@ def _stem(label: str) -> str:
     return short(label).partition(".")[0]
 
 
+def _parser_names(*labels: str) -> list[str]:
+    plain = [label.partition(":")[0] for label in labels]
+    return plain if len(set(plain)) == len(plain) else [*map(short, labels)]
+
+
 def _agreement(a: Constructicon, b: Constructicon, top: int) -> dict[str, Number]:
     directions = (*correlations([a.top(top)], b), *correlations([b.top(top)], a))
     return {"ρ": mean(*directions), "Jaccard": jaccard(a.top(top), b.top(top))}
@@ -70,7 +75,7 @@ def _across_parsers(study: Sequence[Series], top: int) -> Iterator[dict[str, Any
             if a.sentences == b.sentences:  # not so when each model saw its own parser's tokens
                 yield {
                     "text": f"{short(corpus)} " * several + short(who),
-                    "parsers": f"{short(first)} and {short(second)}",
+                    "parsers": " and ".join(_parser_names(first, second)),
                     **_agreement(a.constructicon, b.constructicon, top),
                 }
 
