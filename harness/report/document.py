@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -48,7 +49,7 @@ class Document:
     def items(self) -> Iterator[Sheet | Picture]:
         return (item for section in self.sections for item in section.items)
 
-    @property
+    @cached_property
     def statements(self) -> list[tuple[str, str]]:
         """What was found, and in which cell. The first seed speaks for a model."""
         found = []
