@@ -296,3 +296,10 @@ def test_an_output_never_replaces_the_input(cli, tmp_path):
     for corpus in ("d.csv", "d.csv:column=text", "table:path=."):
         assert "is the input" in cli.error("corpus", corpus, "-o", "d.csv")
     assert (tmp_path / "d.csv").read_text() == "text\nhi there.\n"
+
+
+def test_a_long_label_keeps_its_options_where_they_tell_models_apart(cli):
+    long, brief = "quick-model:stages=00000002", "quick-model:stages=1"
+    flags = ("run", "--corpus", "quick-corpus", *QUICK, "--model", long)
+    assert f"{long} 2*" in cli(*flags, "--model", brief, "--out", "both").stdout
+    assert "quick-model 2*" in cli(*flags, "--out", "one").stdout

@@ -14,6 +14,7 @@ from .cells import Estimate, Sheet
 Measure = tuple[str, str]
 """A metric's label and one of its measures."""
 
+_LONGEST_LABEL = 22
 _DESCRIPTIONS = {"mean_length": "length", "share_counted": "counted", "share_unparsed": "unparsed"}
 
 
@@ -47,7 +48,8 @@ class Names:
     def __call__(self, kind: str, label: Any) -> str:
         if kind == "seed":
             return f"seed {label}"
-        for shorten in (_brief, short):
+        is_long = len(short(label)) > _LONGEST_LABEL
+        for shorten in (_plugin_name, short) if is_long else (short,):
             if sum(shorten(other) == shorten(label) for other in self._labels[kind]) <= 1:
                 return shorten(label)
         return str(label)
@@ -245,8 +247,8 @@ def file_name(name: str, labels: dict[str, Any], names: Names) -> str:
     return "_".join([name, *place])
 
 
-def _brief(label: str) -> str:
-    return short(label) if len(short(label)) <= 22 else re.split(r":(?=\w+=)", short(label))[0]
+def _plugin_name(label: str) -> str:
+    return re.split(r":(?=\w+=)", short(label))[0]
 
 
 def _filled(line: Line, rows: Iterable[Row]) -> Line:
