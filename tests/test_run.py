@@ -129,7 +129,7 @@ def test_a_draw_is_uniform_over_a_long_corpus():
     assert statistics.quantiles(drawn, n=4) == approx([125_000, 250_000, 375_000], abs=12_000)
 
 
-def test_only_new_cells_run_and_old_ones_stay(cli, tmp_path):
+def test_only_new_cells_run_and_old_ones_stay(cli, tmp_path, empty_cache):
     cli("run", *CELL, "--out", "r")
     assert to_run(cli, *CELL) == []
     before, other = rows(tmp_path / "r"), ("--model", "quick-model:stages=2")
