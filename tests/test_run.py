@@ -303,3 +303,11 @@ def test_a_long_label_keeps_its_options_where_they_tell_models_apart(cli):
     flags = ("run", "--corpus", "quick-corpus", *QUICK, "--model", long)
     assert f"{long} 2*" in cli(*flags, "--model", brief, "--out", "both").stdout
     assert "quick-model 2*" in cli(*flags, "--out", "one").stdout
+
+
+def test_on_a_terminal_messages_stand_clear_of_the_bars(cli, empty_cache, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    shown = cli("run", *CELL).stderr
+    assert "steps planned so far" in shown
+    assert shown.partition("quick-corpus: ")[0].endswith("\x1b[2K")  # the bars were erased first

@@ -44,9 +44,14 @@ def harness() -> None:
     """
 
 
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        # While bars are shown, sys.stderr is a stand-in that prints above them.
+        print(record.getMessage(), file=sys.stderr)
+
+
 def main() -> None:
-    handler = logging.StreamHandler()
-    logging.getLogger("harness").addHandler(handler)
+    logging.getLogger("harness").addHandler(_Messages())
     logging.getLogger("harness").setLevel(logging.INFO)
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(encoding="utf-8")
