@@ -47,6 +47,9 @@ class Fingerprints:
             },
         }
 
+    def digest(self, plugin: Component) -> str:
+        return digest(self.of(plugin))
+
     def _with_contents(self, value: Any) -> Any:
         """A path's content in place of its name, or None for a value that holds no path."""
         if isinstance(value, list | tuple) and any(isinstance(each, Path) for each in value):

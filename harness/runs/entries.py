@@ -9,7 +9,6 @@ from ..choices import Chosen
 from ..engine.steps import FACTS, Artifact, Part, Step
 from ..engine.worker import Failure
 from ..files import digest, slug
-from ..interfaces.component import Component
 from ..pipeline.branch import Branch, Learner, Planned
 from ..pipeline.learning import babble_limits, stage_folder
 from ..pipeline.measuring import SHOWN
@@ -55,6 +54,7 @@ class Entry:
 class Collector:
     def __init__(self, plan: Plan) -> None:
         self.plan, self.outcome = plan, plan.graph.outcome
+        self.fingerprint = plan.graph.fingerprints.digest
 
     def entries(self) -> Iterator[Entry]:
         for branch in self.plan.branches:
@@ -202,7 +202,7 @@ class Collector:
 
     def _provenance(self, branches: list[Branch], *plugins: Chosen[Any] | None) -> dict[str, Any]:
         """What an entry's numbers rest on, so that a later run can tell if they still compare."""
-        made_by = [[p.plugin.kind, p.label, self._fingerprint(p.plugin)] for p in plugins if p]
+        made_by = [[p.plugin.kind, p.label, self.fingerprint(p.plugin)] for p in plugins if p]
         return {"bases": [*map(self._basis, branches)], "made_by": made_by}
 
     def _basis(self, branch: Branch) -> str:
@@ -210,10 +210,7 @@ class Collector:
         texts = [getattr(self.outcome(source), "digest", None) for source in sources]
         settings = [branch.study.rules.model_dump(), branch.study.overlong]
         labels = [branch.corpus.label, branch.parser.label]
-        return digest([labels, texts, self._fingerprint(branch.parser.plugin), settings])
-
-    def _fingerprint(self, plugin: Component) -> str:
-        return digest(self.plan.graph.fingerprints.of(plugin))
+        return digest([labels, texts, self.fingerprint(branch.parser.plugin), settings])
 
 
 def _folder(learner: Learner) -> str:

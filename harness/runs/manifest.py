@@ -6,7 +6,6 @@ from typing import Any
 
 from ..choices import Chosen
 from ..engine.fingerprints import library_version
-from ..files import digest
 from ..interfaces.component import Component
 from ..interfaces.corpus import Corpus
 from ..pipeline.plan import Plan
@@ -50,7 +49,7 @@ def _describe(plugin: Component, plan: Plan) -> dict[str, Any]:
     paper = plugin.presets.get("paper", {})
     other = [f"{name} {value}" for name, value in paper.items() if getattr(plugin, name) != value]
     return {
-        "fingerprint": digest(plan.graph.fingerprints.of(plugin)),
+        "fingerprint": plan.graph.fingerprints.digest(plugin),
         "methods": plugin.methods(),
         "citations": list(plugin.citations),
         "departure": f"The paper's {plugin.plugin_name} has {', '.join(other)}." * bool(other),
