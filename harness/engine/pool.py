@@ -18,7 +18,7 @@ _ENVIRONMENT = {
     # loky takes a worker that has grown by 300 MB for a leak; importing torch is enough for that.
     "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",
     # By default a waiting thread spins for so long that, on a busy machine, training all but stops.
-    "GOMP_SPINCOUNT": "3000",
+    "GOMP_SPINCOUNT": "10000",
 }
 
 

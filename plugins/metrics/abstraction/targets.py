@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 import harness
 from harness import Catenae, Constructicon, Undefined
 
-from .space import build_space, cosines
+from .space import build_space, cooccurrences, cosines
 
 if TYPE_CHECKING:
     from . import Abstraction
@@ -46,11 +46,9 @@ def choose_targets(
 
 
 def minimal_pairs(input: Constructicon, targets: Catenae) -> NDArray[np.int64]:
-    showing = input.sets_showing(targets)
-    pairs = np.column_stack((showing @ showing.T).nonzero()).astype(np.int64)
+    pairs = np.argwhere(cooccurrences(input.sets_showing(targets), input.threads))
     steps = targets.levels[pairs[:, 1]] - targets.levels[pairs[:, 0]]
-    pairs = pairs[(steps >= 0).all(axis=1) & steps.any(axis=1)]
-    return pairs[np.lexsort(pairs.T[::-1])]
+    return pairs[(steps >= 0).all(axis=1) & steps.any(axis=1)]
 
 
 def prepare(

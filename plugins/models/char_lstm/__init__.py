@@ -1,6 +1,8 @@
 """The paper's learner."""
 
+import random
 from collections.abc import Iterator, Sequence
+from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any, ClassVar
 
@@ -14,6 +16,7 @@ from ..neural.options import NeuralModel
 class CharLstm(NeuralModel, default=True):
     """A character-level LSTM that carries its state from one sentence to the next."""
 
+    libraries = (*NeuralModel.libraries, "numba")
     presets: ClassVar[dict[str, dict[str, Any]]] = {
         "paper": {
             **{"layers": 2, "embedding": 383, "hidden": 480, "dropout": 0.2, "window": 20},
@@ -41,6 +44,7 @@ class CharLstm(NeuralModel, default=True):
     def learn(self, training: harness.Training) -> Iterator[harness.Snapshot]:
         from ..neural.hardware import Hardware
         from ..neural.training import Trainer
+        from .alphabet import Alphabet
         from .network import Lstm, Shape
 
         # Chosen on validation loss, within what a laptop does in minutes.
@@ -52,35 +56,31 @@ class CharLstm(NeuralModel, default=True):
             batch=16 if words < 20_000 else 64 if words < 150_000 else 128,
         )
         hardware = Hardware.set_up(training, self.precision)
-        shape = Shape(
-            characters="".join(sorted(set().union(*training.sentences))),
-            **options.model_dump(include={"hidden", "layers", "embedding", "dropout", "window"}),
-        )
-        return Trainer(Lstm(shape, training.sentences), options, training, hardware).snapshots()
+        shape = Shape(**options.model_dump(include={field.name for field in fields(Shape)}))
+        network = Lstm(shape, Alphabet.of(training.sentences), training.sentences)
+        return Trainer(network, options, training, hardware).snapshots()
 
     def babble(self, snapshot: Path, babbling: harness.Babbling) -> Iterator[str]:
         from ..neural.hardware import Hardware
         from ..neural.sampling import sample_sentences
-        from .network import END, Lstm
+        from .alphabet import END
+        from .network import Lstm
 
         hardware = Hardware.set_up(babbling, self.precision)
         network = Lstm.load(snapshot, hardware.device)
         # Each stream should write many sentences, or those unfinished at the end are much waste.
         streams = min(max(babbling.words // 300, 8), 512 if hardware.device.type == "cpu" else 4096)
-        advance = network.stepper(streams, hardware.dtype, self.temperature)
+        advance = network.babbler(streams, hardware.dtype, self.temperature)
         how = (streams, babbling.max_characters, self.temperature, hardware.device)
-        return map(network.decode, sample_sentences(advance, END, *how))
+        chance = random.Random(babbling.seed)
+        return (network.alphabet.spell(s, chance) for s in sample_sentences(advance, END, *how))
 
     def score(self, snapshot: Path, sentences: Sequence[str], job: harness.Job) -> list[float]:
         from ..neural.hardware import Hardware
-        from ..neural.network import Span
-        from ..neural.scoring import score_spans
         from .network import Lstm
+        from .scoring import score_sentences
 
-        device = Hardware.set_up(job).device
-        network = Lstm.load(snapshot, device)
-        spans = [Span(network.encode([sentence]).tolist()) for sentence in sentences]
-        return score_spans(lambda tokens, _: network.from_sentence_start(tokens), spans, device)
+        return score_sentences(Lstm.load(snapshot, Hardware.set_up(job).device), sentences)
 
     def methods(self) -> str:
         return (

@@ -10,6 +10,8 @@ from torch import Tensor
 from transformers import AttentionInterface
 from transformers.integrations.sdpa_attention import sdpa_attention_forward
 
+from .bfloat import as_array, widened
+
 _NAME = "harness"
 _LEAST_KEYS = 2**21  # numbers; for fewer, compiling takes longer than it saves
 
@@ -43,15 +45,10 @@ def _buffer(states: Tensor) -> NDArray[np.uint16] | None:
     if not in_order or states.storage_offset() or states.dtype != torch.bfloat16:
         return None
     whole = states.as_strided((rows * heads, room, size), states.stride()[1:])
-    return whole.view(torch.uint16).numpy()
+    return as_array(whole)
 
 
-@numba.njit(inline="always")
-def _widened(bits: Any) -> Any:
-    return np.uint32(np.uint32(bits) << 16).view(np.float32)
-
-
-@numba.njit(fastmath=True)
+@numba.njit(fastmath=True, cache=True)
 def _match(queries: Any, keys: Any, scores: Any) -> None:
     sharing = len(queries) // len(keys)  # several heads may read the same keys
     for head in range(len(queries)):
@@ -59,11 +56,11 @@ def _match(queries: Any, keys: Any, scores: Any) -> None:
         for position in range(scores.shape[1]):
             total = np.float32(0)
             for index in range(len(query)):
-                total += query[index] * _widened(own[position, index])
+                total += query[index] * widened(own[position, index])
             scores[head, position] = total
 
 
-@numba.njit(fastmath=True)
+@numba.njit(fastmath=True, cache=True)
 def _mix(weights: Any, values: Any, mixed: Any) -> None:
     sharing = len(weights) // len(values)
     for head in range(len(weights)):
@@ -71,4 +68,4 @@ def _mix(weights: Any, values: Any, mixed: Any) -> None:
         for position in range(weights.shape[1]):
             weight = weights[head, position]
             for index in range(len(total)):
-                total[index] += weight * _widened(own[position, index])
+                total[index] += weight * widened(own[position, index])

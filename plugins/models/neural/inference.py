@@ -1,14 +1,14 @@
 """Making a trained model of `transformers` quicker to run. It can no longer be trained."""
 
-from collections.abc import Callable
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import nn
 from transformers.activations import NewGELUActivation
 from transformers.pytorch_utils import Conv1D
 
 from .attention import use_quick_attention
+from .products import product_with
 
 _TYPICAL_ROWS = 256
 
@@ -33,20 +33,4 @@ def speed_up(model: Any, dtype: torch.dtype, is_plain: bool) -> None:
                 precision = torch.float32
             elif layer is head and dtype != torch.float32:
                 weight = weight - weight.mean(dim=0)
-            layer.forward = _product(weight, layer.bias, precision)
-
-
-def _product(weight: Tensor, bias: Tensor | None, dtype: torch.dtype) -> Callable[[Tensor], Tensor]:
-    weight, bias = weight.to(dtype), None if bias is None else bias.to(dtype)
-    is_x86 = torch.backends.cpu.get_cpu_capability().startswith("AVX")
-    if weight.is_cpu and is_x86 and torch.backends.mkldnn.is_available():
-        # What torch.compile would call, without the need for a compiler.
-        onednn = torch.ops.mkldnn
-        packed = onednn._reorder_linear_weight(weight.contiguous(), _TYPICAL_ROWS)
-        return lambda x: onednn._linear_pointwise(x.to(dtype), packed, bias, "none", [], "")
-
-    def product(x: Tensor) -> Tensor:
-        with torch.autocast(x.device.type, enabled=False):
-            return nn.functional.linear(x.to(dtype), weight, bias)
-
-    return product
+            layer.forward = product_with(weight, layer.bias, precision, _TYPICAL_ROWS)

@@ -8,14 +8,17 @@ import torch
 from torch import Tensor, nn
 
 from .options import NeuralModel
+from .products import multiply
 
 _MOMENTUM = 0.9
-_NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)  # Jordan et al. 2024
+# Odd quintics, each the minimax fit to 1 over what the one before leaves. Together they take every
+# singular value from 0.012 to 1 into 0.75 to 1.25.
+_NEWTON_SCHULZ = ((7.5192, -19.286, 13.3203), (3.4798, -2.447, 0.4634), (2.575, -1.8468, 0.4127))
 _ADAM_SHARE = 0.4  # of Muon's rate, for embeddings, the output layer and biases
 
 
 class Muon(torch.optim.Optimizer):
-    """Nesterov momentum with each update made nearly orthogonal.
+    """Nesterov momentum with each update made nearly orthogonal (Jordan et al. 2024).
 
     torch's own always multiplies in bfloat16, which is very slow on a processor that lacks it.
     """
@@ -40,14 +43,16 @@ class Muon(torch.optim.Optimizer):
 
 
 def _orthogonal(matrix: Tensor) -> Tensor:
-    a, b, c = _NEWTON_SCHULZ
     tall = matrix.shape[0] > matrix.shape[1]
-    wide = matrix.T if tall else matrix
-    wide = wide / wide.norm().clamp(min=1e-7)
-    for _ in range(5):
-        gram = wide @ wide.T
-        wide = torch.addmm(wide, torch.addmm(gram, gram, gram, beta=b, alpha=c), wide, beta=a)
-    return wide.T if tall else wide
+    for index, (a, b, c) in enumerate(_NEWTON_SCHULZ):
+        gram = multiply(matrix.T, matrix) if tall else multiply(matrix, matrix.T)
+        if index == 0:  # this bounds the largest singular value more tightly than the matrix's norm
+            bound = gram.norm(dtype=torch.float32).clamp(min=1e-14)
+            matrix, gram = matrix * bound.rsqrt(), gram / bound
+        factor = multiply(gram, gram).mul_(c).add_(gram, alpha=b)
+        factor.diagonal().add_(a)
+        matrix = multiply(matrix, factor) if tall else multiply(factor, matrix)
+    return matrix
 
 
 def create_optimizers(

@@ -6,6 +6,8 @@ import torch
 
 from .network import IGNORED, Batch, Span
 
+_WIDTH_MULTIPLE = 32  # few shapes, since oneDNN compiles its products anew for each
+
 
 def recalled(context: int) -> int:
     """How many tokens a full context keeps, behind the start mark, in order to go on."""
@@ -21,13 +23,14 @@ def spans_within(tokens: list[int], context: int) -> Iterator[Span]:
 
 
 def as_batch(spans: Sequence[Span], share_rows: bool) -> Batch:
-    """Rows as wide as the longest span, padded with start marks.
+    """Rows that fit the longest span, padded with start marks.
 
     Sharing rows saves the padding. Batches of equal lengths would too, but each would pull the
     network towards its own length.
     """
     spans = sorted(spans, key=lambda span: -len(span.tokens))
     width, start = len(spans[0].tokens) - 1, spans[0].tokens[0]
+    width += -width % _WIDTH_MULTIPLE if share_rows else 0
     rows: list[tuple[list[int], list[int]]] = []
     for tokens, given in spans:
         fitting = (row for row in rows if share_rows and len(row[0]) + len(tokens) - 1 <= width)
