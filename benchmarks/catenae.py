@@ -1,54 +1,47 @@
-"""The top 10,000 catenae, beside a plain dictionary of counts, and at ten times the size.
+"""`harness catenae` at all three levels, beside STARK at one. Both read a file and write a list.
 
-python benchmarks/catenae.py TREEBANK.conllu.gz [--times 10]
+Words include punctuation. STARK gets a sample of the sentences that harness counts.
 """
 
-import argparse
-import os
-import resource
-import sys
-import time
+from argparse import Namespace
+from collections.abc import Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
+from measuring import Row, run_module
 
 import harness
 
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
-import reference
-
-BASELINE_SENTENCES = 2_000
-
-
-def report(name: str, words: int, seconds: float) -> None:
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
-    print(f"{name:18}{words:12,} words{seconds:8.1f} s{words / seconds:12,.0f}/s{peak:6.1f} GB")
+STARK_WORDS = 100_000
+STARK_SETTINGS = {
+    **{"size": "2-5", "processing_size": "1-5", "node_type": "upos", "max_lines": 10_000},
+    **dict.fromkeys(("greedy_counter", "fixed", "label_subtypes"), "yes"),
+    **dict.fromkeys(("complete", "labeled", "association_measures", "example"), "no"),
+    **dict.fromkeys(("node_info", "head_info", "grew_match", "depsearch"), "no"),
+}
 
 
-def time_harness(name: str, treebank: harness.Treebank) -> None:
-    began = time.perf_counter()
-    constructicon = harness.Constructicon(treebank, threads=os.cpu_count() or 1)
-    constructicon.top(10_000)
-    report(name, int(constructicon.set_counts[1]), time.perf_counter() - began)
+def stark_pace(treebank: harness.Treebank, folder: Path, cores: int) -> float:
+    order = np.random.default_rng(0).permutation(len(treebank))
+    order = order[treebank.lengths[order] <= harness.Rules().max_length]
+    sample = treebank.take(order[treebank.lengths[order].cumsum() <= STARK_WORDS])
+    files = {"input": folder / "sample.conllu", "output": folder / "stark.tsv"}
+    harness.write_output(harness.conllu_blocks(sample), files["input"])
+    settings = {**STARK_SETTINGS, **files, "cpu_cores": cores}
+    lines = ["[settings]", *(f"{name} = {value}" for name, value in settings.items())]
+    (folder / "stark.ini").write_text("\n".join(lines))
+    return len(sample.words) / run_module("stark", "--config_file", folder / "stark.ini").seconds
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("treebank")
-    parser.add_argument("--times", type=int, default=10, help="the size of the larger treebank")
-    arguments = parser.parse_args()
-    treebank = harness.read_conllu(arguments.treebank)
-    sample = treebank.take(np.random.default_rng(0).permutation(len(treebank))[:BASELINE_SENTENCES])
-    small = harness.Constructicon(sample)
-    small.top()  # loads the compiled loops
-
-    time_harness("harness", treebank)
-    trees, began = reference.trees_of(sample), time.perf_counter()
-    sorted(reference.constructicon(trees).items(), key=lambda item: -item[1][1])
-    report("plain dictionary", int(small.set_counts[1]), time.perf_counter() - began)
-    larger = harness.Treebank.join([treebank] * arguments.times)
-    time_harness(f"harness, {arguments.times} copies", larger)
-
-
-if __name__ == "__main__":
-    main()
+def rows(given: Namespace) -> Iterator[Row]:
+    with TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        command = ("harness", "catenae", given.trees, "--jobs", given.cores, "-o", folder / "a.tsv")
+        run_module(*command)  # compiles the loops, if this is their first use
+        # Before this process grows: a child's peak memory starts from its parent's.
+        used = run_module(*command)
+        treebank = harness.read_conllu(given.trees)
+        theirs = max(stark_pace(treebank, folder, cores) for cores in {1, given.cores})
+    ours, check = len(treebank.words) / used.seconds, f"{used.gigabytes:.2f} GB"
+    yield Row("Top 10,000 catenae", ours, theirs, "words/s", 100, check, used.gigabytes < 1)

@@ -1,17 +1,13 @@
-"""One distributional space, beside scipy's sparse product and `svds`.
+"""One distributional space, beside scipy's sparse product and `svds`."""
 
-python benchmarks/space.py TREEBANK.conllu.gz [--no-baseline]
-"""
-
-import argparse
-import os
-import resource
-import time
+from argparse import Namespace
+from collections.abc import Iterator
 
 import numpy as np
 from harness_plugins.metrics.abstraction import Abstraction
 from harness_plugins.metrics.abstraction.space import build_space, cosines
 from harness_plugins.metrics.abstraction.targets import choose_targets, minimal_pairs
+from measuring import Row, timed
 from scipy.sparse.linalg import svds
 
 import harness
@@ -29,30 +25,12 @@ def with_scipy(constructicon: harness.Constructicon, targets: harness.Catenae) -
     return u * s / np.linalg.norm(u * s, axis=1, keepdims=True)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("treebank")
-    parser.add_argument("--no-baseline", action="store_true")
-    arguments = parser.parse_args()
-    began = time.perf_counter()
-    threads = os.cpu_count() or 1
-    constructicon = harness.Constructicon(harness.read_conllu(arguments.treebank), threads=threads)
+def rows(given: Namespace) -> Iterator[Row]:
+    constructicon = harness.Constructicon(harness.read_conllu(given.trees), threads=given.cores)
     targets = choose_targets(Abstraction(), constructicon, [], babble_share=0.25)
-    chosen = time.perf_counter()
-    ours, _ = build_space(constructicon, targets, 300)
-    built = time.perf_counter()
     pairs = minimal_pairs(constructicon, targets)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
-    print(f"reading, and choosing {len(targets):,} targets: {chosen - began:.1f} s")
-    print(f"harness: {built - chosen:.1f} s")
-    print(f"{len(pairs):,} minimal pairs: {time.perf_counter() - built:.1f} s; {peak:.1f} GB peak")
-    if not arguments.no_baseline:
-        began = time.perf_counter()
-        theirs = with_scipy(constructicon, targets)
-        print(f"scipy: {time.perf_counter() - began:.1f} s")
-        difference = np.nanmax(np.abs(cosines(ours, pairs) - cosines(theirs, pairs)))
-        print(f"largest difference in a pair's cosine: {difference:.1e}")
-
-
-if __name__ == "__main__":
-    main()
+    (ours, _), seconds = timed(lambda: build_space(constructicon, targets, 300))
+    theirs, plain = timed(lambda: with_scipy(constructicon, targets))
+    difference = np.nanmax(np.abs(cosines(ours, pairs) - cosines(theirs, pairs)))
+    step, check = f"A space of {len(targets):,} catenae", f"cosines within {difference:.0e}"
+    yield Row(step, seconds, plain, "s", 3, check, difference < 1e-3)

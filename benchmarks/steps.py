@@ -1,0 +1,69 @@
+"""Time each step of a study beside its baseline, and print one table.
+
+python benchmarks/steps.py --text childes.txt.gz --trees childes.conllu.gz --pairs blimp
+
+It needs the `benchmarks` extra and an idle machine. It exits with 1 if a target is missed.
+"""
+
+import argparse
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from importlib import import_module
+from multiprocessing import get_context
+from pathlib import Path
+
+from loky import cpu_count
+from measuring import Row
+
+STEPS = {
+    "training": ["text"],
+    "babbling": ["text"],
+    "generating": ["text"],
+    "parsing": ["text"],
+    "catenae": ["trees"],
+    "space": ["trees"],
+    "scoring": ["pairs"],
+}
+"""Each step's module, and the inputs that it needs."""
+
+
+def read_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("steps", nargs="*", help=f"{', '.join(STEPS)}; by default all")
+    parser.add_argument("--text", type=Path, help="a corpus of a million words or more")
+    parser.add_argument("--trees", type=Path, help="a CoNLL-U treebank")
+    parser.add_argument("--pairs", type=Path, help="BLiMP's folder")
+    parser.add_argument("--udpipe", type=Path, help="a model; by default the published English one")
+    parser.add_argument("--stanza", type=Path, help="a model; by default the published English one")
+    parser.add_argument("--hf", default="distilbert/distilgpt2", help="a causal model")
+    parser.add_argument("--cores", type=int, default=cpu_count())
+    parser.add_argument("--device", default="cpu")
+    given = parser.parse_args()
+    given.steps = given.steps or list(STEPS)
+    for step in given.steps:
+        if step not in STEPS:
+            parser.error(f"there is no step {step}")
+        for name in STEPS[step]:
+            if not getattr(given, name):
+                parser.error(f"{step} needs --{name}")
+    return given
+
+
+def rows_of(step: str, given: argparse.Namespace) -> list[Row]:
+    return list(import_module(step).rows(given))
+
+
+def main() -> None:
+    given, all_met = read_arguments(), True
+    print("| Step | harness | Baseline | Ratio | Target | Check |\n|---|--:|--:|--:|--:|---|")
+    for step in given.steps:
+        # In a new process, so that no step inherits another's threads or memory.
+        with ProcessPoolExecutor(1, get_context("spawn")) as process:
+            for row in process.submit(rows_of, step, given).result():
+                print(row, flush=True)
+                all_met &= row.is_met
+    sys.exit(not all_met)
+
+
+if __name__ == "__main__":
+    main()
