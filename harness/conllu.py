@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from string import whitespace
 from typing import Any, TextIO
@@ -19,21 +20,41 @@ from .treebank import Treebank
 _FIELDS = {"form": 1, "lemma": 2, "upos": 3, "xpos": 4, "feats": 5, "relation": 7, "misc": 9}
 _HEAD = 6
 _BLOCK_CHARACTERS = 1 << 22
+_THREADS = 2  # more would wait for the one that unpacks and decodes
 
 
 def read_conllu(path: File | str, encoding: str = UTF_8) -> Treebank:
     """Read a file, compressed or not. A broken tree is an error with the file and line."""
-    blocks, line = [], 1
-    with open_text(Path(path) if isinstance(path, str) else path, encoding) as file:
-        while text := file.read(_BLOCK_CHARACTERS) + file.readline():
-            text += _rest_of_sentence(file)
-            # Files that were joined end to end keep their byte-order marks.
-            text = unicodedata.normalize("NFC", text.replace("\n\ufeff", "\n").lstrip("\ufeff"))
-            blocks.append(parse_conllu(text, str(path), line))
-            line += text.count("\n")
-    if not any(blocks):
+    blocks: list[Future[Treebank]] = []
+    with (
+        open_text(Path(path) if isinstance(path, str) else path, encoding) as file,
+        ThreadPoolExecutor(_THREADS) as pool,
+    ):
+        for line, lines in _blocks_of_lines(file):
+            blocks.append(pool.submit(_parse_lines, lines, str(path), line))
+            if len(blocks) > _THREADS:  # so that unread text does not pile up
+                blocks[-1 - _THREADS].result()
+    parts = [block.result() for block in blocks]
+    if not any(parts):
         raise HarnessError(f"{path}: no sentences. Give a CoNLL-U file with at least one tree.")
-    return Treebank.join(blocks)
+    return Treebank.join(parts)
+
+
+def _blocks_of_lines(file: TextIO) -> Iterator[tuple[int, pa.Array]]:
+    """Whole sentences, after the number of their first line."""
+    line = 1
+    while text := file.read(_BLOCK_CHARACTERS) + file.readline():
+        text += _rest_of_sentence(file)
+        # Files that were joined end to end keep their byte-order marks.
+        lines = _lines(
+            unicodedata.normalize("NFC", text.replace("\n\ufeff", "\n").lstrip("\ufeff"))
+        )
+        yield line, lines
+        line += len(lines) - 1
+
+
+def _lines(text: str) -> pa.Array:
+    return pc.split_pattern(pa.array([text]), "\n").flatten()
 
 
 def _rest_of_sentence(file: TextIO) -> str:
@@ -52,9 +73,16 @@ def _rest_of_sentence(file: TextIO) -> str:
 
 def parse_conllu(text: str, source: str = "CoNLL-U", first_line: int = 1) -> Treebank:
     """Read trees from a string. `source` and `first_line` place any error."""
-    lines = pc.ascii_rtrim_whitespace(pc.split_pattern(pa.array([text]), "\n").flatten())
-    blank = _numpy(pc.binary_length(lines)) == 0
-    is_row = ~blank & ~_numpy(pc.starts_with(lines, "#"))
+    return _parse_lines(_lines(text), source, first_line)
+
+
+def _parse_lines(written: pa.Array, source: str, first_line: int) -> Treebank:
+    # Most lines recur, so the work on strings is done once for each distinct one.
+    coded = written.dictionary_encode()
+    lines, kind = pc.ascii_rtrim_whitespace(coded.dictionary), coded.indices.to_numpy()
+    is_blank = _numpy(pc.binary_length(lines)) == 0
+    has_cells = ~is_blank & ~_numpy(pc.starts_with(lines, "#"))
+    blank, is_row = is_blank.take(kind), has_cells.take(kind)
     row_lines, paragraph = np.flatnonzero(is_row), np.cumsum(blank)
 
     def refuse(faulty: NDArray[np.bool_], at: NDArray[Any], why: Callable[[int], str]) -> None:
@@ -62,8 +90,9 @@ def parse_conllu(text: str, source: str = "CoNLL-U", first_line: int = 1) -> Tre
             first = int(faulty.argmax())
             raise HarnessError(f"{source}, line {first_line + at[first]}: {why(first)}.")
 
-    rows = pc.split_pattern(lines.filter(is_row), "\t")
-    widths = _numpy(pc.list_value_length(rows))
+    rows = pc.split_pattern(lines.filter(has_cells), "\t")
+    row_kind = (np.cumsum(has_cells) - 1).take(kind[is_row])
+    widths = _numpy(pc.list_value_length(rows))[row_kind]
     refuse(
         widths != 10,
         row_lines,
@@ -72,20 +101,23 @@ def parse_conllu(text: str, source: str = "CoNLL-U", first_line: int = 1) -> Tre
     cells = rows.flatten()
 
     def field(of_rows: NDArray[np.int64], index: int) -> pa.Array:
-        return cells.take(of_rows * 10 + index)
+        return cells.take(row_kind[of_rows] * 10 + index)
 
-    ids = field(np.arange(len(rows)), 0)
-    numbers = _whole_numbers(ids)
+    def distinct(index: int) -> pa.Array:
+        return cells.take(np.arange(index, len(cells), 10))
+
+    distinct_numbers = _whole_numbers(distinct(0))
+    numbers = distinct_numbers[row_kind]
     words, others = np.flatnonzero(numbers >= 0), np.flatnonzero(numbers < 0)
+    other_ids = field(others, 0)
     refuse(
-        ~_numpy(pc.match_substring_regex(ids.take(others), r"^\d{1,9}[-.]\d{1,9}$")),
+        ~_numpy(pc.match_substring_regex(other_ids, r"^\d{1,9}[-.]\d{1,9}$")),
         row_lines[others],
-        lambda i: f"the ID is {ids[others[i]].as_py()!r}. Write one like 3, 3-4 or 3.1",
+        lambda i: f"the ID is {other_ids[i].as_py()!r}. Write one like 3, 3-4 or 3.1",
     )
     word_lines = row_lines[words]
-    paragraphs, starts, lengths = np.unique(
-        paragraph[word_lines], return_index=True, return_counts=True
-    )
+    starts = np.flatnonzero(np.diff(paragraph[word_lines], prepend=-1))
+    paragraphs, lengths = paragraph[word_lines[starts]], np.diff(starts, append=len(words))
     position = np.arange(len(words)) - np.repeat(starts, lengths) + 1
     refuse(
         numbers[words] != position,
@@ -95,20 +127,20 @@ def parse_conllu(text: str, source: str = "CoNLL-U", first_line: int = 1) -> Tre
             "Number the words from 1, and leave an empty line between sentences"
         ),
     )
-    written_heads = field(words, _HEAD)
-    heads, limit = _whole_numbers(written_heads), np.repeat(lengths, lengths)
+    word_kind = row_kind[words]
+    heads, limit = _whole_numbers(distinct(_HEAD))[word_kind], np.repeat(lengths, lengths)
     refuse(
         (heads < 0) | (heads > limit),
         word_lines,
         lambda i: (
-            f"the head is {written_heads[i].as_py()!r}. Give a number from 0 to {limit[i]}, "
+            f"the head is {field(words, _HEAD)[i].as_py()!r}. Give a number from 0 to {limit[i]}, "
             "or parse the plain text with `harness parse`"
         ),
     )
 
-    ranges = others[_numpy(pc.match_substring(ids.take(others), "-"))]
+    ranges = others[_numpy(pc.match_substring(other_ids, "-"))]
     first_ids, last_ids = (
-        pc.list_element(pc.split_pattern(ids.take(ranges), "-"), end) for end in (0, 1)
+        pc.list_element(pc.split_pattern(field(ranges, 0), "-"), end) for end in (0, 1)
     )
     first, last = _whole_numbers(first_ids), _whole_numbers(last_ids)
     following = np.searchsorted(words, ranges)  # one past the end if no word follows
@@ -125,19 +157,24 @@ def parse_conllu(text: str, source: str = "CoNLL-U", first_line: int = 1) -> Tre
     )
     tokens = pc.binary_join_element_wise(last_ids, field(ranges, 1), field(ranges, 9), "\t")
     is_text = _numpy(pc.starts_with(lines, "# text =")) | _numpy(pc.starts_with(lines, "#text="))
-    texts = pc.list_element(pc.split_pattern(lines.filter(is_text), "=", max_splits=1), 1)
+    text_lines = np.flatnonzero(is_text.take(kind))
+    texts = pc.list_element(pc.split_pattern(lines.take(kind[text_lines]), "=", max_splits=1), 1)
 
-    columns = {name: field(words, index) for name, index in _FIELDS.items()}
-    columns["multiword"] = _matching(words - 1, ranges, tokens)
-    encoded = {name: column.dictionary_encode() for name, column in columns.items()}
+    is_word = distinct_numbers >= 0
+    among_words = pa.array((np.cumsum(is_word) - 1)[word_kind])
+    encoded = {
+        name: distinct(index).filter(is_word).dictionary_encode().take(among_words)
+        for name, index in _FIELDS.items()
+    }
+    encoded["multiword"] = _matching(words - 1, ranges, tokens).dictionary_encode()
     sentences = {
-        "text": _matching(paragraphs, paragraph[is_text], pc.utf8_trim_whitespace(texts)),
+        "text": _matching(paragraphs, paragraph[text_lines], pc.utf8_trim_whitespace(texts)),
         "length": lengths.astype(np.int32),
     }
     treebank = Treebank(pa.table({"head": heads, **encoded}), pa.table(sentences))
     ancestors = treebank.parents
     for _ in range(int(lengths.max(initial=0)).bit_length()):
-        ancestors = ancestors[ancestors]
+        ancestors = ancestors.take(ancestors)
     refuse(
         heads[ancestors] != 0,
         word_lines,
@@ -181,4 +218,5 @@ def _whole_numbers(strings: pa.Array) -> NDArray[np.int32]:
 
 def _matching(wanted: NDArray[Any], keys: NDArray[Any], values: pa.Array) -> pa.Array:
     """The value under each wanted key, or the empty string."""
-    return values.take(pc.index_in(pa.array(wanted), value_set=pa.array(keys))).fill_null("")
+    places = pc.index_in(pa.array(wanted), value_set=pa.array(keys)).fill_null(len(values))
+    return pa.concat_arrays([values, pa.array([""])]).take(places)

@@ -25,7 +25,7 @@ class Column(NamedTuple):
 
     def where(self, wanted: Sequence[bool]) -> NDArray[np.bool_]:
         """Spread an answer for each value over the words."""
-        return np.array(wanted, dtype=bool)[self.codes]
+        return np.array(wanted, dtype=bool).take(self.codes)
 
 
 @dataclass(frozen=True)

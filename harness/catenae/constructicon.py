@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from ..errors import HarnessError
@@ -42,8 +43,7 @@ class Constructicon:
     @cached_property
     def set_counts(self) -> NDArray[np.int64]:
         """The number of connected sets of each size, indexed by size."""
-        size = self.rules.catena_size
-        counts = self._enumerate(size, np.empty((0, size + 1), np.int32))
+        counts: NDArray[np.int64] = self._counts_by_part.sum(axis=0)
         if counts.max() > MAX_SETS:
             raise HarnessError(
                 f"The trees hold over {MAX_SETS:,} connected sets of one size. "
@@ -138,17 +138,29 @@ class Constructicon:
         # Rounding makes ties of values that are equal on paper; adding zero removes a minus zero.
         return np.asarray((frequency * np.log2(ratio)).round(9) + 0.0)
 
-    def _enumerate(self, size: int, rows: NDArray[np.int32]) -> NDArray[np.int64]:
-        forest = self.forest
-        words = (forest.parent, forest.sentence, forest.word_type)
-        return np.asarray(kernels.connected_sets(*words, size, rows, MAX_SETS))
+    @cached_property
+    def _counts_by_part(self) -> NDArray[np.int64]:
+        # Arrow would keep the memory of a treebank that has just been dropped.
+        pa.default_memory_pool().release_unused()
+        no_rows = np.empty((0, self.rules.catena_size + 1), np.int32)
+        return np.array(self._enumerate([no_rows] * self.threads))
+
+    def _enumerate(self, rows: list[NDArray[np.int32]]) -> list[NDArray[np.int64]]:
+        """Each thread takes one part of the sentences, and one of `rows`."""
+
+        def of_part(thread: int, threads: int) -> Any:
+            return kernels.connected_sets(
+                *self.forest.part(thread, threads), rows[thread], MAX_SETS
+            )
+
+        return self._on_threads(of_part)
 
     def _rows(self, max_size: int, sizes: Any) -> Iterator[NDArray[np.int32]]:
         """The connected sets of each size that has any, one size in memory at a time."""
         for size in range(2, max_size + 1):
             if self.set_counts[size] and (sizes is None or size in sizes):
                 rows = np.empty((self.set_counts[size], size + 1), np.int32)
-                self._enumerate(size, rows)
+                self._enumerate(np.split(rows, self._counts_by_part[:-1, size].cumsum()))
                 yield rows
 
     def _on_threads(self, kernel: Callable[[int, int], Any]) -> list[Any]:
@@ -163,7 +175,7 @@ class Constructicon:
         for rows in self._rows(max_size, None):
             size = rows.shape[1] - 1
             counting = (np.log2(self._scale(size)), self._unit, self.rules.min_frequency, sign)
-            best = np.sort(np.append(mi, -np.inf))[-n - 1 :]
+            best = np.sort(np.append(mi, -np.inf))[-n:]
             search = partial(
                 kernels.search,
                 *(rows, *about_symbols, form_range(kind, size), *counting, best, n, MAX_CATENAE),
@@ -210,10 +222,11 @@ class Constructicon:
         blocks, row_of, rows_so_far = [csr_array((1, width), dtype=bool)], np.zeros(len(catenae)), 1
         for places, wanted, inverse, rows in self._by_size(catenae):
             offsets = np.append(0, self._walk(rows, wanted)[:, kernels.INSTANCES].cumsum())
-            if offsets[-1] > np.iinfo(np.int32).max:
+            if offsets[-1] >= np.iinfo(np.int32).max:
                 raise HarnessError("These catenae occur over 2 billion times. Use fewer words.")
-            sets = np.empty(offsets[-1], np.int32)
+            sets = np.empty(1 + offsets[-1], np.int32)
             self._walk(rows, wanted, offsets, sets)
+            sets = sets[1:]
             smaller_sets = int(self.set_counts[: wanted.shape[1]].sum())
             columns = rows[sets, 0] if by_sentence else sets + smaller_sets
             entries = (np.ones(len(sets), bool), columns, offsets.astype(np.int32))

@@ -34,16 +34,14 @@ class Forest:
     @classmethod
     def from_treebank(cls, treebank: Treebank, rules: Rules) -> Self:
         form, upos, relation = columns = [treebank.column(n) for n in ("form", "upos", "relation")]
-        lengths, parent = treebank.lengths, treebank.parents
+        lengths, parent = treebank.lengths, treebank.parents.astype(np.intp)
         punctuation = upos.where([value.upper() == "PUNCT" for value in upos.values])
         bases = [value.lower().partition(":")[0] for value in relation.values]
         dropped = punctuation | relation.where([base in rules.dropped for base in bases])
         dropped |= np.repeat((lengths > rules.max_length) | ~treebank.parsed, lengths)
-        ancestor = parent
-        for _ in range(rules.max_length.bit_length()):
-            dropped |= dropped[ancestor]
-            ancestor = ancestor[ancestor]
-        kept = ~dropped
+        while (below := dropped.take(parent) & ~dropped).any():
+            dropped |= below
+        kept = np.flatnonzero(~dropped)
 
         shape = (len(form.values), len(upos.values), len(relation.values))
         triples = np.ravel_multi_index([column.codes[kept] for column in columns], shape)
@@ -61,16 +59,22 @@ class Forest:
             symbols=list(index),
             types=types,
             word_type=encoded.indices.to_numpy().copy(),
-            parent=(np.cumsum(kept, dtype=np.int32) - 1)[parent[kept]],
+            parent=(np.cumsum(~dropped, dtype=np.int32) - 1)[parent[kept]],
             sentence=np.repeat(np.arange(len(treebank), dtype=np.int32), lengths)[kept],
             sentences=len(treebank),
-            share_counted=int(kept.sum()) / max(1, int((~punctuation).sum())),
+            share_counted=len(kept) / max(1, int((~punctuation).sum())),
         )
 
     def first(self, sentences: int) -> Self:
         end = np.searchsorted(self.sentence, sentences)
         words = {name: getattr(self, name)[:end] for name in ("word_type", "parent", "sentence")}
         return replace(self, **words, sentences=sentences)
+
+    def part(self, number: int, parts: int) -> tuple[NDArray[np.int32], ...]:
+        """`parent`, `sentence` and `word_type` of one of so many runs of whole sentences."""
+        edges = np.array([number, number + 1], np.int64) * self.sentences // parts
+        start, end = np.searchsorted(self.sentence, edges.astype(np.int32)).tolist()
+        return self.parent[start:end] - start, self.sentence[start:end], self.word_type[start:end]
 
     def save(self, folder: Path) -> None:
         rest = {name: value for name, value in vars(self).items() if name not in _ARRAYS}

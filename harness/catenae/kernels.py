@@ -20,8 +20,9 @@ Array = NDArray[Any]
 compiled = njit(cache=True, nogil=True)
 
 # The columns of a tally, which has a row for each symbol. LAST_SENTENCE counts from 1.
+# So does CURSOR: rows that no child wants are dealt to place 0, which spares a test for them.
 INSTANCES, SENTENCES, LAST_SENTENCE, CURSOR = range(4)
-SKIP = -1
+BLOCK = 256
 AHEAD = 48
 # Keeps ties, and catenae whose MI differs from the last one's only by rounding.
 SLACK = 2e-9
@@ -42,22 +43,15 @@ def _prefetch(typing_context: Any, address: Any) -> Any:
 
 
 @compiled
-def _fetch_ahead(rows: Array, node: Array, i: int) -> None:
-    """A node's rows lie far apart, so that in a large corpus each is a trip to main memory."""
-    if i + AHEAD < len(node):
-        _prefetch(np.int64(rows.ctypes.data) + node[i + AHEAD] * rows.strides[0] + 8)
-
-
-@compiled
 def connected_sets(
-    parent: Array, sentence: Array, word_type: Array, size: int, rows: Array, limit: int
+    parent: Array, sentence: Array, word_type: Array, rows: Array, limit: int
 ) -> Array:
-    """Count the sets of each size up to `size`, and write the largest to `rows` if it has room.
+    """Count the sets of each size up to a row's, and write the largest to `rows` if it has room.
 
     A set grows downwards from its top word. Each step takes one word from the frontier and gives
     up those before it, so each set is met once. Stops early when a count passes `limit`.
     """
-    words = len(parent)
+    words, size = len(parent), rows.shape[1] - 1
     first_child, sibling = np.full(words, -1, np.int32), np.full(words, -1, np.int32)
     for word in range(words):
         if parent[word] != word:
@@ -97,38 +91,59 @@ def connected_sets(
 
 
 @compiled
+def _gather(rows: Array, node: Array, start: int, depth: int, types: Array, block: Array) -> int:
+    """Copy what some of a node's rows show next: three symbols, then the sentence. Say how many.
+
+    A loop that both follows these look-ups and writes where they lead waits for each in turn.
+    """
+    size, address = min(len(block), len(node) - start), np.int64(rows.ctypes.data) + 8
+    for i in range(size):
+        # A node's rows lie far apart, so that in a large corpus each is a trip to main memory.
+        ahead = np.uint32(min(start + i + AHEAD, len(node) - 1))
+        _prefetch(address + node[ahead] * rows.strides[0])
+        row = np.uint32(node[np.uint32(start + i)])  # unsigned indices spare a test for negatives
+        word_type = np.uint32(rows[row, np.uint32(depth + 1)])
+        for level in range(3):
+            block[i, level] = types[word_type, level]
+        block[i, 3] = rows[row, 0] + 1
+    return size
+
+
+@compiled
 def _count(rows: Array, node: Array, depth: int, types: Array, tally: Array, seen: Array) -> int:
     """Tally the symbols that a node's rows show next, list them in `seen`, and say how many."""
-    distinct = 0
-    for i in range(len(node)):
-        _fetch_ahead(rows, node, i)
-        row = np.uint32(node[i])  # unsigned indices spare the test for negative ones
-        sentence, word_type = rows[row, 0] + 1, np.uint32(rows[row, depth + 1])
-        for level in range(3):
-            symbol = np.uint32(types[word_type, level])
-            if tally[symbol, INSTANCES] == 0:
-                seen[distinct] = symbol
-                tally[symbol, CURSOR] = SKIP
-                distinct += 1
-            tally[symbol, INSTANCES] += 1
-            tally[symbol, SENTENCES] += tally[symbol, LAST_SENTENCE] != sentence
-            tally[symbol, LAST_SENTENCE] = sentence
+    distinct, block = 0, np.empty((BLOCK, 4), np.uint32)
+    for start in range(0, len(node), BLOCK):
+        for i in range(_gather(rows, node, start, depth, types, block)):
+            sentence = np.int32(block[i, 3])
+            for symbol in (block[i, 0], block[i, 1], block[i, 2]):
+                instances, last = tally[symbol, INSTANCES], tally[symbol, LAST_SENTENCE]
+                if instances == 0:
+                    seen[distinct] = symbol
+                    distinct += 1
+                tally[symbol, INSTANCES] = instances + 1
+                tally[symbol, SENTENCES] += last != sentence
+                tally[symbol, LAST_SENTENCE] = sentence
     return distinct
 
 
 @compiled
 def _deal(rows: Array, node: Array, depth: int, types: Array, tally: Array, out: Array) -> None:
     """Deal a node's rows to the children that were given a cursor into `out`."""
-    for i in range(len(node)):
-        _fetch_ahead(rows, node, i)
-        row = np.uint32(node[i])
-        word_type = np.uint32(rows[row, depth + 1])
-        for level in range(3):
-            symbol = np.uint32(types[word_type, level])
-            cursor = tally[symbol, CURSOR]
-            if cursor != SKIP:
-                out[np.uint32(cursor)] = row
-                tally[symbol, CURSOR] = cursor + 1
+    block = np.empty((BLOCK, 4), np.uint32)
+    for start in range(0, len(node), BLOCK):
+        for i in range(_gather(rows, node, start, depth, types, block)):
+            row, form, tag, relation = (
+                node[np.uint32(start + i)],
+                block[i, 0],
+                block[i, 1],
+                block[i, 2],
+            )
+            a, b, c = tally[form, CURSOR], tally[tag, CURSOR], tally[relation, CURSOR]
+            out[np.uint32(a)] = out[np.uint32(b)] = out[np.uint32(c)] = row
+            tally[form, CURSOR] = a + (a != 0)
+            tally[tag, CURSOR] = b + (b != 0)
+            tally[relation, CURSOR] = c + (c != 0)
 
 
 @compiled
@@ -181,14 +196,14 @@ def search(
 ) -> Array:
     """The catenae of one size that could be among the `top`, each followed by its frequency.
 
-    `best` holds, in rising order, the highest MIs found so far, and starts with minus infinity.
+    `best` holds, in rising order, the highest MIs found so far, after minus infinity if too few.
     `unit` is the tally's column that counts as frequency. With `sign` -1, MI is negated, and so the
     lowest are found. Stops early past `limit` catenae.
     """
     size = rows.shape[1] - 1
     tally, seen = np.zeros((len(is_form), 4), np.int32), np.empty(len(is_form), np.int32)
     # Room for the worst case. Only the pages that get written take up memory.
-    order = np.empty((size, 3 * len(rows)), np.int32)
+    order = np.empty((size, 3 * len(rows) + 1), np.int32)
     for row in range(len(rows)):
         order[0, row] = row
     path, load = np.zeros(size + 1, np.int32), np.zeros(threads, np.int64)
@@ -198,16 +213,22 @@ def search(
     stack = [(0, 0, 0, len(rows), 0, base_bits)]
     while stack and len(found) <= limit * (size + 1):
         depth, path[depth], start, end, forms_so_far, bits = stack.pop()
-        node, missing, dealt = order[depth, start:end], size - depth - 1, 0
+        node, missing, dealt = order[depth, start:end], size - depth - 1, 1
         distinct = _count(rows, node, depth, types, tally, seen)
+        floor = heap[0] - SLACK * (1 + abs(heap[0]))
+        # No element is rarer than its catena, so MI is at most frequency * bits. Most end here.
+        least = max(
+            min_frequency, floor / bits if sign > 0 and unit == SENTENCES and bits > 0 else 0
+        )
         # The first symbols seen tend to be frequent; popping them first raises the floor early.
         for i in range(distinct - 1, -1, -1):
             symbol = seen[i]
             frequency, instances = tally[symbol, unit], tally[symbol, INSTANCES]
-            now_forms, now_bits = forms_so_far + is_form[symbol], bits - log_frequency[symbol]
-            if frequency < min_frequency or not forms[0] - missing <= now_forms <= forms[1]:
+            if frequency < least:
                 continue
-            floor = heap[0] - SLACK * (1 + abs(heap[0]))
+            now_forms, now_bits = forms_so_far + is_form[symbol], bits - log_frequency[symbol]
+            if not forms[0] - missing <= now_forms <= forms[1]:
+                continue
             if missing == 0:
                 mi = sign * frequency * (now_bits + math.log2(frequency))
                 if mi >= floor:
@@ -215,7 +236,7 @@ def search(
                         found.append(path[position])
                     found.append(symbol)
                     found.append(frequency)
-                    if len(heap) <= top:
+                    if len(heap) < top:
                         heapq.heappush(heap, mi)
                     else:
                         heapq.heappushpop(heap, mi)
@@ -228,7 +249,7 @@ def search(
                 tally[symbol, CURSOR] = dealt
                 stack.append((depth + 1, symbol + 0, dealt, dealt + instances, now_forms, now_bits))
                 dealt += instances
-        if dealt:
+        if dealt > 1:
             _deal(rows, node, depth, types, tally, order[depth + 1])
         _clear(tally, seen, distinct)
     return np.array(found, np.int32).reshape(-1, size + 1)
@@ -248,18 +269,18 @@ def look_up(
 ) -> None:
     """Write the tally of each catena in `wanted` (sorted, distinct) to `counts`.
 
-    If `occurrences` has room, each catena's rows are written there too, from its offset.
+    If `occurrences` has room, each catena's rows are written there too, from 1 + its offset.
     """
     size = rows.shape[1] - 1
     tally, seen = np.zeros((symbols, 4), np.int32), np.empty(symbols, np.int32)
-    order = np.empty((size, 3 * len(rows)), np.int32)
+    order = np.empty((size, 3 * len(rows) + 1), np.int32)
     for row in range(len(rows)):
         order[0, row] = row
     load = np.zeros(threads, np.int64)
     stack = [(0, 0, len(rows), 0, len(wanted))]
     while stack:
         depth, start, end, following, last = stack.pop()
-        node, is_leaf, dealt = order[depth, start:end], depth == size - 1, 0
+        node, is_leaf, dealt = order[depth, start:end], depth == size - 1, 1
         distinct = _count(rows, node, depth, types, tally, seen)
         while following < last:
             first, symbol = following, wanted[following, depth]
@@ -271,12 +292,12 @@ def look_up(
             if is_leaf:
                 for column in range(CURSOR):
                     counts[first, column] = tally[symbol, column]
-                tally[symbol, CURSOR] = offsets[first]
+                tally[symbol, CURSOR] = offsets[first] + 1
             else:
                 tally[symbol, CURSOR] = dealt
                 stack.append((depth + 1, dealt, dealt + instances, first, following))
                 dealt += instances
-        if dealt:
+        if dealt > 1:
             _deal(rows, node, depth, types, tally, order[depth + 1])
         elif is_leaf and len(occurrences):
             _deal(rows, node, depth, types, tally, occurrences)
