@@ -11,6 +11,7 @@ from .catenae.constructicon import Constructicon as Constructicon
 from .catenae.lists import Catenae as Catenae
 from .catenae.lists import Kind as Kind
 from .catenae.rules import Rules as Rules
+from .choices import Choice as Choice
 from .conllu import conllu_blocks as conllu_blocks
 from .conllu import parse_conllu as parse_conllu
 from .conllu import read_conllu as read_conllu

@@ -22,6 +22,11 @@ class Word(NamedTuple):
     lemma: str = "_"
     feats: str = "_"
 
+    def row(self, position: int) -> str:
+        """The word as a line of CoNLL-U. `position` counts from 1."""
+        form, upos, head, relation, lemma, feats = self
+        return f"{position}\t{form}\t{lemma}\t{upos}\t_\t{feats}\t{head}\t{relation}\t_\t_"
+
 
 Tree = Sequence[Word] | str | None
 """A sentence's words, or its rows of CoNLL-U, or None if it cannot be parsed."""

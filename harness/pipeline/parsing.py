@@ -55,10 +55,7 @@ def _rows(sentence: str, tree: Tree) -> str:
     if tree and isinstance(tree, str):
         return tree.strip("\n")
     flat = (Word(form, "X", min(i, 1), UNPARSED) for i, form in enumerate(sentence.split(" ")))
-    return "\n".join(
-        f"{i}\t{w.form}\t{w.lemma}\t{w.upos}\t_\t{w.feats}\t{w.head}\t{w.relation}\t_\t_"
-        for i, w in enumerate((Word(*word) for word in tree or flat), 1)
-    )
+    return "\n".join(Word(*word).row(position) for position, word in enumerate(tree or flat, 1))
 
 
 def _with_model(parser: Parser, trained: Artifact | None) -> Parser:
