@@ -23,11 +23,11 @@ from .domain import (
     get_derivation,
     get_sentence,
     language,
-    load_domain,
     relations,
 )
 from .drawing import as_brackets, as_pdf, as_qtree, as_svg, as_text
 from .export import COLUMNS, Note, Rows, export
+from .generator.loading import load_domain
 from .learning.learner import Learner
 from .learning.outcomes import Outcome
 from .learning.results import Results, Trials

@@ -1,6 +1,5 @@
 """The domain: its sentences and derivations, and how they relate to grammars."""
 
-import threading
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -11,11 +10,11 @@ import numpy as np
 
 import harness
 
-from .generator.cache import cached_tables
 from .generator.clauses import Clause, all_clauses
 from .generator.grammar_sets import IDS, Array, holding, unpack
+from .generator.loading import sentence_lines, tables
 from .generator.structure import in_order, initial_tree
-from .generator.tables import Tables, count_by_grammar
+from .generator.tables import count_by_grammar
 from .parameters import BIT, NAMES, read_grammar, values_of
 from .tokens import FORCES, read_sentence
 from .tree import Node
@@ -123,30 +122,7 @@ class Relations(NamedTuple):
     subsets: list[int]
 
 
-_loading = threading.Lock()
-_loaded: list[Tables] = []
 _initial_tree = cache(initial_tree)
-
-
-def tables() -> Tables:
-    """The domain's arrays, read from the cache or generated, once for each process."""
-    if not _loaded:
-        with _loading:
-            if not _loaded:
-                _loaded.append(cached_tables())
-    return _loaded[0]
-
-
-@cache
-def sentence_lines() -> list[str]:
-    """`force<tab>pattern` for each sentence id, which is also their sorted order."""
-    return tables().sentence_text.tobytes().decode().split("\n")
-
-
-def load_domain() -> None:
-    """Read or generate the domain now. Otherwise the first query does it."""
-    sentence_lines()
-    all_clauses()
 
 
 def sentence_at(id: int) -> Sentence:

@@ -55,7 +55,7 @@ def as_svg(derivations: Iterable[Derivation], titled: bool = True) -> str:
     return tostring(svg, encoding="unicode") + "\n"
 
 
-def as_pdf(derivations: Iterable[Derivation], titled: bool = True) -> bytes:
+def as_pdf(derivations: Iterable[Derivation]) -> bytes:
     """A page for each, cut to its size."""
     import matplotlib
     from matplotlib.backends.backend_pdf import PdfPages
@@ -67,7 +67,7 @@ def as_pdf(derivations: Iterable[Derivation], titled: bool = True) -> bytes:
         matplotlib.rc_context({"pdf.fonttype": 42}),  # publishers refuse Type 3 fonts
         PdfPages(file, metadata={"CreationDate": None}) as pages,
     ):
-        for picture in (_picture(each, titled) for each in derivations):
+        for picture in (_picture(each, titled=True) for each in derivations):
             figure = Figure(figsize=(picture.width / 72, picture.height / 72))
             axes = figure.add_axes((0, 0, 1, 1), xlim=(0, picture.width), ylim=(picture.height, 0))
             axes.set_axis_off()

@@ -8,7 +8,8 @@ import numpy as np
 
 import harness
 
-from .domain import Derivation, sentence_lines, tables
+from .domain import Derivation
+from .generator.loading import sentence_lines, tables
 from .selection import Selection
 
 Rows = Literal["sentences", "derivations", "languages", "full"]

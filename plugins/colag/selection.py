@@ -7,8 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
-from .domain import Derivation, Items, Sentence, find_sentences, sentence_at, sentence_lines, tables
+from .domain import Derivation, Items, Sentence, find_sentences, sentence_at
 from .generator.grammar_sets import IDS, Array, holding, pack
+from .generator.loading import sentence_lines, tables
 from .generator.tables import SPELLING_BIT
 from .parameters import as_bits, checked_values, read_values
 from .tokens import read_force, spellings_like

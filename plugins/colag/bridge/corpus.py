@@ -9,14 +9,11 @@ from pydantic import Field, NonNegativeInt
 
 import harness
 
+from ..citations import SAKAS_2003
+
 if TYPE_CHECKING:
     from ..domain import Sentence
     from .lexicon import Lexicon
-
-SAKAS_2003 = (
-    "Sakas, W. G. (2003). A word-order database for testing computational models of language "
-    "acquisition. Proceedings of ACL."
-)
 
 
 class Colag(harness.Corpus):

@@ -6,7 +6,8 @@ from typing import Any, ClassVar
 
 import harness
 
-from .corpus import SAKAS_2003, Colag
+from ..citations import SAKAS_2003
+from .corpus import Colag
 
 _NEAREST = "nearest.json"
 

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..domain import count_licensed, sentence_lines, tables
+from ..domain import count_licensed
 from ..generator.grammar_sets import IDS
+from ..generator.loading import sentence_lines, tables
 from ..parameters import NAMES, values_of
 
 _LISTED = 6

@@ -6,7 +6,7 @@ from typing import Self
 
 import harness
 
-from .corpus import SAKAS_2003
+from ..citations import SAKAS_2003
 
 
 class ColagParser(harness.Parser, name="colag"):

@@ -10,8 +10,6 @@ import harness
 
 from .tables import Tables, generate
 
-FORMAT = 1
-
 log = logging.getLogger("harness")
 
 
@@ -34,7 +32,7 @@ def _stamp() -> str:
     here = Path(__file__).parent
     shared = (here.parent / f"{name}.py" for name in ("parameters", "tokens", "tree"))
     source = b"".join(file.read_bytes() for file in [*sorted(here.glob("*.py")), *shared])
-    return f"{FORMAT} {hashlib.sha256(source).hexdigest()}"
+    return hashlib.sha256(source).hexdigest()
 
 
 def _read(path: Path, stamp: str) -> Tables | None:

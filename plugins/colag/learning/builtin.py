@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from pydantic import Field
 
-from ..bridge.corpus import SAKAS_2003
+from ..citations import SAKAS_2003
 from .learner import ParameterSetter
 
 if TYPE_CHECKING:

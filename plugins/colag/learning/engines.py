@@ -11,8 +11,9 @@ import numpy as np
 
 import harness
 
-from ..domain import Sentence, sentence_at, tables
+from ..domain import Sentence, sentence_at
 from ..generator.grammar_sets import PLACE, Array
+from ..generator.loading import tables
 from ..parameters import BIT
 from . import kernels
 from .cues import moves_for

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, ClassVar
 
 import harness
 
-from ..bridge.corpus import SAKAS_2003, Colag
+from ..bridge.corpus import Colag
+from ..citations import SAKAS_2003
 
 if TYPE_CHECKING:
     from ..domain import Sentence

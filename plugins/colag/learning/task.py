@@ -5,8 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ..domain import count_licensed, sentence_ids, tables
+from ..domain import count_licensed, sentence_ids
 from ..generator.grammar_sets import IDS, PLACE, Array
+from ..generator.loading import tables
 from ..parameters import BIT
 from .outcomes import Outcome
 

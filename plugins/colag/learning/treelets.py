@@ -5,9 +5,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ..domain import Derivation, tables
+from ..domain import Derivation
 from ..generator.clauses import all_clauses
 from ..generator.grammar_sets import Array
+from ..generator.loading import tables
 from ..parameters import BIT
 from ..tree import Node
 from .task import Task
