@@ -240,3 +240,27 @@ def test_a_faulty_learner_is_told_why(hypotheses, expected):
 def test_bad_settings(arguments, expected):
     with pytest.raises(harness.HarnessError, match=expected):
         colag.simulate(**arguments)
+
+
+def test_an_option_may_hold_commas(tmp_path):
+    (tmp_path / "ordered.py").write_text(
+        "from harness_plugins.colag import Learner\n"
+        "class Ordered(Learner):\n"
+        "    order: str = '0'\n"
+        "    place: int = 0\n"
+        "    def hypotheses(self, sentences, grammars, rng):\n"
+        "        yield int(self.order.split(',')[self.place])\n"
+    )
+    steps = colag.trace("ordered:order=584,611,place=1", plugins=[tmp_path / "ordered.py"]).steps
+    assert [step.grammar for step in steps] == [611]
+
+
+def test_a_learner_may_be_an_instance():
+    class Fixed(colag.Learner):
+        grammar: int = 0
+
+        def hypotheses(self, sentences, grammars, rng):
+            yield self.grammar
+
+    [row] = colag.simulate(Fixed(grammar=611), trials=1).summary()
+    assert (row["learner"], row["converged"]) == ("fixed:grammar=611", 1)

@@ -24,24 +24,19 @@ def choose_learners(given: Iterable[Given], plugins: Iterable[Path]) -> dict[str
 
 
 def _chosen(given: Given, offered: list[type[ParameterSetter]]) -> tuple[str, ParameterSetter]:
-    if isinstance(given, ParameterSetter):
-        options = ",".join(f"{k}={v}" for k, v in given.model_dump(exclude_unset=True).items())
-        return f"{given.plugin_name}:{options}".rstrip(":"), given
-    if not isinstance(given, str):
-        return given.plugin_name, _built(given, "")
-    name, _, options = given.partition(":")
+    choice = harness.Choice.read(given)
+    cls = _named(choice.plugin, offered) if isinstance(choice.plugin, str) else choice.plugin
+    owner = f"The learner {cls.plugin_name}"
+    if cls.__abstractmethods__:
+        raise harness.HarnessError(f"{owner} lacks {', '.join(cls.__abstractmethods__)}. Add it.")
+    return choice.label, cls.checked(choice.options, owner)
+
+
+def _named(name: str, offered: list[type[ParameterSetter]]) -> type[ParameterSetter]:
     found = [cls for cls in offered if cls.plugin_name.lower() == name.strip().lower()]
     if not found:
         names = ", ".join(cls.plugin_name for cls in offered)
         raise harness.HarnessError(f"There is no learner {name!r}. The learners are {names}.")
     if len(found) > 1:
         raise harness.HarnessError(f"Two plugins define the learner {name!r}. Rename one.")
-    return given, _built(found[0], options)
-
-
-def _built(cls: type[ParameterSetter], options: str) -> ParameterSetter:
-    owner = f"The learner {cls.plugin_name}"
-    if cls.__abstractmethods__:
-        raise harness.HarnessError(f"{owner} lacks {', '.join(cls.__abstractmethods__)}. Add it.")
-    pairs = (option.partition("=") for option in options.split(",") if option.strip())
-    return cls.checked({k.strip().replace("-", "_"): v.strip() for k, _, v in pairs}, owner)
+    return found[0]

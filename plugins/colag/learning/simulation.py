@@ -1,6 +1,5 @@
 """Racing learners on target languages."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from loky import cpu_count
 
 import harness
 
@@ -65,7 +65,7 @@ def simulate(
         found[label].outcomes[row, start:stop], found[label].costs[row, start:stop] = ends
         return stop - start
 
-    threads, done = threads or os.cpu_count() or 1, 0
+    threads, done = threads or cpu_count(), 0
     pool, running = ThreadPoolExecutor(threads), deque[Future[int]]()
     try:
         for work in _shares(chosen, grammars, known, trials):
