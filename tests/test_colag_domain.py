@@ -248,3 +248,12 @@ def test_a_damaged_domain_is_generated_again(cli, cache, tmp_path, monkeypatch):
     for generating in (True, False):
         done = cli("colag", "sentences", "german")
         assert (done.stdout, "Generating" in done.stderr) == (expected, generating)
+
+
+def test_the_api_refuses_bad_input_at_once():
+    everything = colag.select()
+    with pytest.raises(harness.HarnessError, match="256 is no valid grammar"):
+        everything.derivations_under(256)
+    with pytest.raises(harness.HarnessError, match="no rows 'typo'"):
+        colag.export(everything, "typo")
+    assert len(everything.derivations_under("english")) == 420

@@ -311,3 +311,8 @@ def test_logging_in_leads_only_to_this_server(user):
 )
 def test_a_name_that_is_not_the_servers_is_refused(guest, host, status):
     assert guest.get("/", headers={"Host": host}).status_code == status
+
+
+def test_unknown_rows_are_refused_with_annotations_too(user):
+    page = user.get("/download/file?rows=all&annotations=1")
+    assert (page.status_code, "Give sentences" in text_of(page)) == (400, True)

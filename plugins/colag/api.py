@@ -26,7 +26,7 @@ from .domain import (
     relations,
 )
 from .drawing import as_brackets, as_pdf, as_qtree, as_svg, as_text
-from .export import COLUMNS, Note, Rows, export
+from .export import COLUMNS, Note, export
 from .generator.loading import load_domain
 from .learning.learner import Learner
 from .learning.outcomes import Outcome
@@ -71,7 +71,6 @@ __all__ = [
     "Parameter",
     "Relations",
     "Results",
-    "Rows",
     "Selection",
     "Sentence",
     "Step",

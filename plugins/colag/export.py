@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
-from typing import Literal
 
 import numpy as np
 
@@ -12,8 +11,7 @@ from .domain import Derivation
 from .generator.loading import sentence_lines, tables
 from .selection import Selection
 
-Rows = Literal["sentences", "derivations", "languages", "full"]
-COLUMNS: dict[Rows, tuple[str, ...]] = {
+COLUMNS: dict[str, tuple[str, ...]] = {
     "sentences": ("sentence_id", "force", "pattern"),
     "derivations": ("sentence_id", "force", "pattern", "structure_id", "tree"),
     "languages": ("grammar", "sentence_id", "force", "pattern"),
@@ -28,13 +26,18 @@ _LINES_AT_ONCE = 2_000
 
 
 def export(
-    selection: Selection, rows: Rows = "full", notes: Mapping[str, Note] | None = None
+    selection: Selection, rows: str = "full", notes: Mapping[str, Note] | None = None
 ) -> Iterator[str]:
     """A header, then the rows, in pieces of about a megabyte at most that end with a line.
 
     `notes` adds columns, by heading. Their text is kept to one cell, and never becomes a formula.
     """
-    notes = notes or {}
+    if rows not in COLUMNS:
+        raise harness.HarnessError(f"There are no rows {rows!r}. Give {', '.join(COLUMNS)}.")
+    return _table(selection, rows, notes or {})
+
+
+def _table(selection: Selection, rows: str, notes: Mapping[str, Note]) -> Iterator[str]:
     with_trees, by_grammar = "tree" in COLUMNS[rows], "grammar" in COLUMNS[rows]
 
     def line(id: int) -> str:

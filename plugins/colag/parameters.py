@@ -141,7 +141,10 @@ def read_values(text: int | str) -> dict[str, int]:
 
 def read_grammar(text: int | str) -> int:
     """The one grammar that `read_values` finds in the text."""
-    grammars = grammars_with(values := read_values(text))
+    values = read_values(text)
+    if len(values) == len(NAMES):  # an export asks for every grammar, so spare the search
+        return as_bits(values)[1]
+    grammars = grammars_with(values)
     if len(grammars) > 1:
         left = ", ".join(name for name in NAMES if name not in values)
         raise harness.HarnessError(

@@ -11,7 +11,7 @@ from .domain import Derivation, Items, Sentence, find_sentences, sentence_at
 from .generator.grammar_sets import IDS, Array, holding, pack
 from .generator.loading import sentence_lines, tables
 from .generator.tables import SPELLING_BIT
-from .parameters import as_bits, checked_values, read_values
+from .parameters import as_bits, checked_values, read_grammar, read_values
 from .tokens import read_force, spellings_like
 
 Grammars = int | str | Iterable[int | str]
@@ -46,8 +46,8 @@ class Selection:
         """The distinct derivations of those sentences under those grammars."""
         return self._derivations(self._in_sets)
 
-    def derivations_under(self, grammar: int) -> Items[Derivation]:
-        return self._derivations(holding(tables().sets, grammar))
+    def derivations_under(self, grammar: int | str) -> Items[Derivation]:
+        return self._derivations(holding(tables().sets, read_grammar(grammar)))
 
     @cached_property
     def _in_sets(self) -> Array:

@@ -1,16 +1,13 @@
 """Commands about sentences and their trees."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 import harness
 
 from .common import filter_flags, output_flag, selected
-
-if TYPE_CHECKING:
-    from ..api import Rows
 
 _FORMAT_OF_SUFFIX = {".svg": "svg", ".pdf": "pdf", ".tex": "qtree"}
 _MOST_PICTURES = 200
@@ -100,7 +97,7 @@ def trees(
     help="A row for each grammar and tree, each grammar and sentence, each tree, or each sentence.",
 )
 @output_flag
-def export(grammar: str, rows: "Rows", output: Path | None, **filters: Any) -> None:
+def export(grammar: str, rows: str, output: Path | None, **filters: Any) -> None:
     """Write a selection, or everything, as tab-delimited text.
 
     The whole domain in full is 2.5 million rows and 0.9 GB. A name that ends in .gz compresses it.

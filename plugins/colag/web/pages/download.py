@@ -7,8 +7,6 @@ from flask import Blueprint, Response, abort, render_template
 from flask.typing import ResponseReturnValue
 from flask_login import current_user
 
-import harness
-
 from ... import api
 from .. import query
 from ..notebook import PATTERN
@@ -27,7 +25,7 @@ def options() -> ResponseReturnValue:
 
 @pages.get("/download/file")
 def file() -> ResponseReturnValue:
-    found, rows = query.selection(), _rows()
+    found, rows = query.selection(), query.typed("rows") or "full"
     notes = _note_columns(rows) if query.typed("annotations") else {}
     pieces = (piece.encode() for piece in api.export(found, rows, notes))
     if query.typed("gzip"):
@@ -47,15 +45,7 @@ def attachment(content: str | bytes | Iterable[bytes], name: str, mimetype: str)
     return response
 
 
-def _rows() -> api.Rows:
-    asked = query.typed("rows") or "full"
-    for rows in api.COLUMNS:
-        if rows == asked:
-            return rows
-    raise harness.HarnessError(f"There are no rows {asked!r}. Give {', '.join(api.COLUMNS)}.")
-
-
-def _note_columns(rows: api.Rows) -> dict[str, api.Note]:
+def _note_columns(rows: str) -> dict[str, api.Note]:
     if not current_user.is_authenticated:
         abort(401)
     notes = notebook().annotations()
@@ -64,7 +54,7 @@ def _note_columns(rows: api.Rows) -> dict[str, api.Note]:
         return notes.get((sentence, PATTERN if derivation is None else derivation), "")
 
     columns: dict[str, api.Note] = {"pattern_annotation": lambda sentence, _: note(sentence, None)}
-    if "tree" in api.COLUMNS[rows]:
+    if "tree" in api.COLUMNS.get(rows, ()):
         columns["derivation_annotation"] = note
     return columns
 
