@@ -257,3 +257,21 @@ def test_the_api_refuses_bad_input_at_once():
     with pytest.raises(harness.HarnessError, match="no rows 'typo'"):
         colag.export(everything, "typo")
     assert len(everything.derivations_under("english")) == 420
+
+
+def test_ambiguous_and_irrelevant_parameters(published):
+    for id, marks in published("irrelevance-output.txt.gz", " ")[::500]:
+        sentence, named = colag.get_sentence(id), list(zip(reference.NAMES, marks, strict=True))
+        assert sentence.ambiguous == [name for name, mark in named if mark == "*"]
+        assert sentence.irrelevant == [name for name, mark in named if mark == "~"]
+
+
+def test_comparing_grammars(cli):
+    english, french = (reference.languages()[grammar] for grammar in (611, 584))
+    counts = [len(english - french), len(french - english), len(english & french)]
+    only_first, only_second, in_both, differing = colag.compare("english", 584)
+    assert [len(only_first), len(only_second), in_both] == counts
+    assert differing == ["PI", "VtoI", "AH", "QInv"]
+    assert colag.compare("WHM=1,PI=0", "SP=0,WHM=1").differing == ["SP", "PI"]
+    assert "equivalent\t99\tOPT=0\n" in cli("colag", "relations", "english").stdout
+    assert "1: obligatory" in cli("colag", "parameters", "english").stdout

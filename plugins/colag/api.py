@@ -14,6 +14,7 @@ A grammar is its id. Bad input raises `harness.HarnessError`, whose message is o
 user. Everything may be called from several threads.
 """
 
+from .comparison import Comparison, compare
 from .domain import (
     Derivation,
     Items,
@@ -40,6 +41,7 @@ from .parameters import (
     Parameter,
     Values,
     checked_values,
+    differences,
     grammar_name,
     grammars_with,
     read_grammar,
@@ -62,6 +64,7 @@ __all__ = [
     "PARAMETERS",
     "SPELLINGS",
     "TOKENS",
+    "Comparison",
     "Derivation",
     "Items",
     "Learner",
@@ -83,7 +86,9 @@ __all__ = [
     "as_svg",
     "as_text",
     "checked_values",
+    "compare",
     "context_free_rules",
+    "differences",
     "export",
     "find_sentences",
     "get_derivation",

@@ -54,9 +54,22 @@ class Sentence:
         return "".join(str(triggers.get(n, "*" if relevant & BIT[n] else "~")) for n in NAMES)
 
     @property
+    def ambiguous(self) -> list[str]:
+        """The parameters that it does not trigger, but whose change alone can lose it."""
+        return self._marked("*")
+
+    @property
+    def irrelevant(self) -> list[str]:
+        """The parameters that it does not trigger, and whose change alone never loses it."""
+        return self._marked("~")
+
+    @property
     def derivations(self) -> "Items[Derivation]":
         """Its derivations under all grammars."""
         return Items(np.flatnonzero(tables().tree_sentence == self.id), Derivation)
+
+    def _marked(self, mark: str) -> list[str]:
+        return [name for name, own in zip(NAMES, self.irrelevance, strict=True) if own == mark]
 
     @cached_property
     def _set(self) -> int:

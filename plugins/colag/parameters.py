@@ -86,6 +86,11 @@ GRAMMARS = tuple(
 """The 3,072 valid ids, in rising order."""
 
 
+def differences(values: Values, other: Values) -> dict[str, int]:
+    """Those of the values that the other does not have."""
+    return {name: value for name, value in values.items() if other.get(name) != value}
+
+
 def write_values(values: Values) -> str:
     """As in `NS=1,OPT=1`."""
     return ",".join(f"{name}={values[name]}" for name in NAMES if name in values)

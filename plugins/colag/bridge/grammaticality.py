@@ -27,7 +27,7 @@ class Grammaticality(harness.Metric):
 
     def measure(self, sample: harness.Sample, input: harness.Input) -> harness.Numbers:
         from ..parameters import NAMES
-        from .nearest import differences, nearest_grammars, shares_of_one
+        from .nearest import fewest_differences, nearest_grammars, shares_of_one
 
         corpus = input.corpus
         if not isinstance(corpus, Colag):
@@ -47,7 +47,7 @@ class Grammaticality(harness.Metric):
             return numbers | {"parameters_right": harness.Undefined("no grammar has any of it")}
         nearest = nearest_grammars(said)
         (sample.job.folder / _NEAREST).write_text(json.dumps(nearest))
-        numbers["parameters_right"] = len(NAMES) - len(differences(nearest, corpus.grammar))
+        numbers["parameters_right"] = len(NAMES) - len(fewest_differences(nearest, corpus.grammar))
         numbers["nearest_ties"] = len(nearest)
         return numbers | {f"nearest_{name}": one for name, one in shares_of_one(nearest).items()}
 
@@ -97,7 +97,7 @@ def _nearest(sample: harness.Sample) -> list[int]:
 
 def _best_stages(study: Sequence[harness.Series]) -> Iterator[dict[str, Any]]:
     from ..parameters import grammar_name
-    from .nearest import differences, in_brief
+    from .nearest import fewest_differences, in_brief
 
     several_seeds = len({series.seed for series in study}) > 1
     for series in {(each.corpus, each.model, each.seed): each for each in study}.values():
@@ -106,5 +106,5 @@ def _best_stages(study: Sequence[harness.Series]) -> Iterator[dict[str, Any]]:
                 "model": harness.short(series.model) + f", seed {series.seed}" * several_seeds,
                 "target": grammar_name(corpus.grammar),
                 "nearest": in_brief(nearest),
-                "differs": " ".join(differences(nearest, corpus.grammar)) or "nowhere",
+                "differs": " ".join(fewest_differences(nearest, corpus.grammar)) or "nowhere",
             }

@@ -7,7 +7,7 @@ import numpy as np
 from ..domain import count_licensed
 from ..generator.grammar_sets import IDS
 from ..generator.loading import sentence_lines, tables
-from ..parameters import NAMES, values_of
+from ..parameters import NAMES, differences, values_of
 
 _LISTED = 6
 
@@ -33,10 +33,10 @@ def shares_of_one(grammars: Sequence[int]) -> dict[str, float]:
     return {name: sum(own[name] for own in values) / len(values) for name in NAMES}
 
 
-def differences(grammars: Sequence[int], target: int) -> list[str]:
+def fewest_differences(grammars: Sequence[int], target: int) -> list[str]:
     """As in `WHM=0`, the values in which the one that is most like the target differs from it."""
-    closest = min(grammars, key=lambda grammar: (grammar ^ target).bit_count())
-    return [f"{name}={value}" for name, value in values_of(closest, closest ^ target).items()]
+    fewest = min((differences(values_of(each), values_of(target)) for each in grammars), key=len)
+    return [f"{name}={value}" for name, value in fewest.items()]
 
 
 def in_brief(grammars: Sequence[int]) -> str:

@@ -13,11 +13,11 @@ from .common import output_flag, show
 @click.argument("grammar", required=False)
 def parameters(grammar: str | None) -> None:
     """Explain the 13 parameters, or show a grammar's values."""
-    from ..parameters import CONSTRAINTS, PARAMETERS, read_values
+    from .. import api
 
-    values = None if grammar is None else read_values(grammar)
+    values = None if grammar is None else api.read_values(grammar)
     rows = []
-    for name, title, meanings, _ in PARAMETERS:
+    for name, title, meanings, _ in api.PARAMETERS:
         if values is None:
             cells = {"0": meanings[0], "1": meanings[1]}
         else:
@@ -26,7 +26,7 @@ def parameters(grammar: str | None) -> None:
     show(
         "The parameters, in the order of an id's bits",
         rows,
-        f"Constraints: {'; '.join(list(CONSTRAINTS)[:3])}.",
+        f"Constraints: {'; '.join(list(api.CONSTRAINTS)[:3])}.",
     )
 
 
@@ -70,7 +70,8 @@ def relations(grammar: str, other: str | None) -> None:
         click.echo("No other grammar's language equals, contains or lies within it.", err=True)
     for relation, related in zip(("equivalent", "superset", "subset"), found, strict=True):
         for each in related:
-            click.echo(f"{relation}\t{each}\t{api.write_values(api.values_of(each, each ^ own))}")
+            changed = api.differences(api.values_of(each), api.values_of(own))
+            click.echo(f"{relation}\t{each}\t{api.write_values(changed)}")
 
 
 @click.command()
@@ -92,8 +93,8 @@ def rules(grammar: str, output: Path | None) -> None:
 def _compared(first: int, second: int) -> str:
     from .. import api
 
-    pairs = ((first, second), (second, first))
-    only_first, only_second = (len(api.select(a, not_in=b).sentences) for a, b in pairs)
+    found = api.compare(first, second)
+    only_first, only_second = len(found.only_first), len(found.only_second)
     relation = {
         (False, False): "is weakly equivalent to",
         (False, True): "is a proper subset of",
@@ -102,6 +103,6 @@ def _compared(first: int, second: int) -> str:
     }[only_first > 0, only_second > 0]
     return (
         f"{api.grammar_name(first)} {relation} {api.grammar_name(second)}.\nSentences in both: "
-        f"{len(api.language(first)) - only_first:,}. Only in {first}: {only_first:,}. "
+        f"{found.in_both:,}. Only in {first}: {only_first:,}. "
         f"Only in {second}: {only_second:,}."
     )

@@ -38,14 +38,13 @@ def triggers(sentence: tuple[str, ...]) -> None:
 
     text = " ".join(sentence)
     for each in api.find_sentences(text) or [api.get_sentence(text)]:
-        marks = dict(zip((p.name for p in api.PARAMETERS), each.irrelevance, strict=True))
         lines = {
             "sentence": f"{each} (id {each.id})",
             "grammars": len(each.grammars),
             "derivations": len(each.derivations),
             "triggers": api.write_values(each.triggers),
-            "ambiguous": ",".join(name for name in marks if marks[name] == "*"),
-            "irrelevant": ",".join(name for name in marks if marks[name] == "~"),
+            "ambiguous": ",".join(each.ambiguous),
+            "irrelevant": ",".join(each.irrelevant),
         }
         click.echo("\n".join(f"{name:12}{value or 'none'}" for name, value in lines.items()) + "\n")
 

@@ -51,17 +51,10 @@ def compare() -> ResponseReturnValue:
     first, second = query.typed("first") or "english", query.typed("second") or "french"
     chosen = {"first": query.as_bits(first), "second": query.as_bits(second)}
     try:
-        only_first = api.select(first, not_in=second).sentences
-        only_second = api.select(second, not_in=first).sentences
+        found = api.compare(first, second)
     except harness.HarnessError as error:
         return render_template("compare.html", error=error, **chosen), 400
-    return render_template(
-        "compare.html",
-        only_first=only_first,
-        only_second=only_second,
-        in_both=len(api.select(first).sentences) - len(only_first),
-        **chosen,
-    )
+    return render_template("compare.html", **found._asdict(), **chosen)
 
 
 def _chosen_values() -> dict[str, int]:
