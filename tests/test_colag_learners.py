@@ -264,3 +264,25 @@ def test_a_learner_may_be_an_instance():
 
     [row] = colag.simulate(Fixed(grammar=611), trials=1).summary()
     assert (row["learner"], row["converged"]) == ("fixed:grammar=611", 1)
+
+
+def traced(cli, learner):
+    done = cli("colag", "simulate", "--learner", learner, "--limit", 5, "--trace")
+    return [line.split() for line in done.stdout.splitlines()[:-1]]
+
+
+def test_a_trace_of_weights_does_not_say_what_was_parsed(cli):
+    header, first, *rows = traced(cli, "variational")
+    assert header == ["n", "sentence", "grammar", *reference.NAMES]
+    assert first == ["0", "(first", "hypothesis)", "0", *["0.500"] * 13]
+    assert not any({"yes", "no"} & set(row) for row in rows)
+
+
+def test_a_blind_guesser_has_no_first_hypothesis(cli):
+    _, first, *rows = traced(cli, "blind-guess")
+    steps = list(colag.trace("blind-guess", limit=5).steps)
+    values = colag.write_values(colag.values_of(steps[0].grammar))
+    assert first == ["1", *str(steps[0].sentence).split(), str(steps[0].grammar), values]
+    for row, (before, step) in zip(rows, pairwise(steps), strict=True):
+        assert ("yes" if step.sentence.is_in(before.grammar) else "no") in row
+    assert rows[-1][0] == "5"

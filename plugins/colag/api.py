@@ -30,7 +30,7 @@ from .drawing import as_brackets, as_pdf, as_qtree, as_svg, as_text
 from .export import COLUMNS, Note, export
 from .generator.loading import load_domain
 from .learning.learner import Learner
-from .learning.outcomes import Outcome
+from .learning.outcomes import Outcome, shown_outcomes
 from .learning.results import Results, Trials
 from .learning.simulation import Step, Trace, simulate, trace
 from .parameters import (
@@ -101,6 +101,7 @@ __all__ = [
     "read_values",
     "relations",
     "select",
+    "shown_outcomes",
     "simulate",
     "trace",
     "values_of",

@@ -32,6 +32,8 @@ class Path(NamedTuple):
     grammars: Array
     weights: Array | None = None
     """If it has weights: a row for each hypothesis, in the order of `PARAMETERS`."""
+    has_first: bool = True
+    """False if it has no hypothesis before the first sentence, so that row 0 means nothing."""
 
 
 class Engine(Protocol):
@@ -68,7 +70,8 @@ class Switcher:
         return np.where(outcomes, outcomes, Outcome.CUT_OFF), costs
 
     def follow(self, sentences: Array, seed: int) -> Path:
-        return Path(kernels.follow_switching(self.rule, sentences, np.uint64(seed)))
+        grammars = kernels.follow_switching(self.rule, sentences, np.uint64(seed))
+        return Path(grammars, has_first=not self.rule.kind & kernels.RESTLESS)
 
     def _hopeful(self) -> Array | bool:
         """Whether each grammar is not stuck. This is exact, so no trial waits for its limit."""

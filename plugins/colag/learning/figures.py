@@ -7,7 +7,7 @@ import numpy as np
 import harness
 
 from ..generator.grammar_sets import Array
-from .outcomes import Outcome
+from .outcomes import Outcome, shown_outcomes
 
 _POINTS = 400
 _DASHES = ("-", "--", ":")
@@ -17,11 +17,10 @@ def outcome_figure(summary: list[dict[str, Any]]) -> harness.Figure:
     def draw(figure: Any) -> None:
         axes, left = figure.subplots(), np.zeros(len(summary))
         names = [row["learner"] for row in summary]
-        for number, outcome in enumerate(Outcome):
+        for outcome in shown_outcomes(summary):
             shares = np.array([100 * row[outcome.name.lower()] for row in summary])
-            if shares.any() or outcome <= Outcome.STUCK:
-                axes.barh(names, shares, left=left, color=f"C{number}", label=outcome.label)
-                left += shares
+            axes.barh(names, shares, left=left, color=f"C{outcome - 1}", label=outcome.label)
+            left += shares
         axes.set(xlabel="trials (%)", xlim=(0, 100))
         axes.invert_yaxis()
         figure.legend(loc="outside upper center", ncols=len(Outcome))

@@ -1,6 +1,7 @@
 """How a trial can end."""
 
 from enum import IntEnum
+from typing import Any
 
 
 class Outcome(IntEnum):
@@ -18,3 +19,8 @@ class Outcome(IntEnum):
     @property
     def label(self) -> str:
         return self.name.lower().replace("_", " ")
+
+
+def shown_outcomes(summary: list[dict[str, Any]]) -> list[Outcome]:
+    """For a table or a plot of `Results.summary`: the usual three, and any other that occurred."""
+    return [o for o in Outcome if o <= Outcome.STUCK or any(r[o.name.lower()] for r in summary)]

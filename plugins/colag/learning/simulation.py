@@ -81,7 +81,7 @@ def simulate(
 
 class Step(NamedTuple):
     sentence: Sentence | None
-    """None for the first hypothesis."""
+    """None for the first hypothesis, which `blind-guess` does not have."""
     grammar: int
     """The hypothesis after the sentence. Weights are rounded, so it may be an invalid grammar."""
     weights: list[float] | None
@@ -112,7 +112,7 @@ def trace(
     engine = chosen.engine(task)
     [outcome], [cost] = engine.race(seeds, limit or chosen.default_limit)
     indices = heard(seeds[0], len(task.sentences), 0, int(cost))
-    grammars, weights = engine.follow(indices, int(seeds[0]))
+    grammars, weights, has_first = engine.follow(indices, int(seeds[0]))
     steps = (
         Step(
             sentence_at(int(task.sentences[indices[number - 1]])) if number else None,
@@ -120,6 +120,7 @@ def trace(
             None if weights is None else weights[number].tolist(),
         )
         for number, grammar in enumerate(grammars.tolist())
+        if number or has_first
     )
     return Trace(Outcome(outcome), int(cost), steps)
 
