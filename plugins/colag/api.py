@@ -1,4 +1,4 @@
-"""The CoLAG domain in Python. The commands and the web pages use nothing else.
+"""The CoLAG domain in Python. The commands and the web pages do their work through it.
 
     from harness_plugins.colag import api as colag
 
@@ -53,6 +53,7 @@ from .parameters import (
 from .selection import Selection, select
 from .tokens import FEATURES, FORCES, SPELLINGS, TOKENS
 from .tree import Node, context_free_rules
+from .tree_formats import TREE_FILES
 
 __all__ = [
     "COLUMNS",
@@ -64,6 +65,7 @@ __all__ = [
     "PARAMETERS",
     "SPELLINGS",
     "TOKENS",
+    "TREE_FILES",
     "Comparison",
     "Derivation",
     "Items",

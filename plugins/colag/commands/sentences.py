@@ -7,9 +7,10 @@ import click
 
 import harness
 
+from ..tree_formats import TREE_FILES, TREE_FORMATS
 from .common import filter_flags, output_flag, selected
 
-_FORMAT_OF_SUFFIX = {".svg": "svg", ".pdf": "pdf", ".tex": "qtree"}
+*_SUFFIXES, _LAST_SUFFIX = (f".{suffix}" for suffix in TREE_FILES)
 _MOST_PICTURES = 200
 
 
@@ -55,8 +56,9 @@ def triggers(sentence: tuple[str, ...]) -> None:
 @filter_flags
 @click.option(
     "--format",
-    type=click.Choice(["text", "brackets", "svg", "pdf", "qtree"]),
-    help="By default text, or what the file's suffix says: .svg, .pdf or .tex.",
+    type=click.Choice(list(TREE_FORMATS)),
+    help="By default text, or what the file's suffix says: "
+    f"{', '.join(_SUFFIXES)} or {_LAST_SUFFIX}.",
 )
 @output_flag
 def trees(
@@ -66,10 +68,9 @@ def trees(
 
     For example: harness colag trees english 'Q Aux S Verb' -o tree.pdf
     """
-    from .. import api
-
-    format = format or _FORMAT_OF_SUFFIX.get(output.suffix.lower() if output else "", "text")
-    if format == "pdf" and not output:
+    by_suffix = TREE_FILES.get(output.suffix[1:].lower()) if output else None
+    chosen = TREE_FORMATS[format] if format else by_suffix or TREE_FORMATS["text"]
+    if chosen.name == "pdf" and not output:
         raise harness.HarnessError("A PDF needs a file. Give -o trees.pdf.")
     filters["sentence"] = filters["sentence"] if text is None else text
     found = selected(grammar, **filters).derivations
@@ -77,12 +78,13 @@ def trees(
         raise harness.HarnessError(
             f"{grammar} has no such sentence. See `harness colag sentences {grammar}`."
         )
-    if format in ("svg", "pdf") and len(found) > _MOST_PICTURES:
+    if chosen.is_picture and len(found) > _MOST_PICTURES:
         raise harness.HarnessError(
             f"That is {len(found):,} trees, and a picture takes {_MOST_PICTURES} at most. "
             "Name a sentence, or add filters."
         )
-    harness.write_output([getattr(api, f"as_{format}")(found)], output)
+    drawn = chosen.draw(found)
+    harness.write_output([drawn.encode() if isinstance(drawn, str) else drawn], output)
 
 
 @click.command()

@@ -1,4 +1,4 @@
-"""A selection as a tab-delimited file."""
+"""Files to download: a selection as tab-delimited text, or a tree."""
 
 import zlib
 from collections.abc import Iterable, Iterator
@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from flask import Blueprint, Response, abort, render_template
 from flask.typing import ResponseReturnValue
 from flask_login import current_user
+
+import harness
 
 from ... import api
 from .. import query
@@ -29,9 +31,9 @@ def file() -> ResponseReturnValue:
     notes = _note_columns(rows) if query.typed("annotations") else {}
     pieces = (piece.encode() for piece in api.export(found, rows, notes))
     if query.typed("gzip"):
-        response = attachment(_gzipped(pieces), f"colag-{rows}.tsv.gz", "application/gzip")
+        response = _attachment(_gzipped(pieces), f"colag-{rows}.tsv.gz", "application/gzip")
     else:
-        response = attachment(pieces, f"colag-{rows}.tsv", "text/tab-separated-values")
+        response = _attachment(pieces, f"colag-{rows}.tsv", "text/tab-separated-values")
     if rows != "sentences" and len(found.grammars) > _FEW_GRAMMARS:
         if not state().large_downloads.acquire(blocking=False):
             abort(503, "Other large downloads are running. Reload this page in a minute.")
@@ -39,7 +41,17 @@ def file() -> ResponseReturnValue:
     return response
 
 
-def attachment(content: str | bytes | Iterable[bytes], name: str, mimetype: str) -> Response:
+@pages.get(f"/trees/<id>.<any({', '.join(api.TREE_FILES)}):suffix>")
+def tree(id: str, suffix: str) -> ResponseReturnValue:
+    try:
+        derivation = api.get_derivation(id)
+    except harness.HarnessError as error:
+        abort(404, str(error))
+    format, name = api.TREE_FILES[suffix], f"colag-tree-{derivation.id}.{suffix}"
+    return _attachment(format.draw([derivation]), name, format.media_type)
+
+
+def _attachment(content: str | bytes | Iterable[bytes], name: str, mimetype: str) -> Response:
     response = Response(content, mimetype=mimetype)
     response.headers.set("Content-Disposition", "attachment", filename=name)
     return response

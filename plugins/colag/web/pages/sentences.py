@@ -1,7 +1,5 @@
 """Filtering sentences, and each sentence with its trees and annotations."""
 
-from collections.abc import Callable, Iterable
-
 from flask import Blueprint, abort, flash, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from flask_login import login_required
@@ -13,15 +11,8 @@ from ... import api
 from .. import query
 from ..notebook import PATTERN
 from ..state import notebook
-from .download import attachment
 
 pages = Blueprint("sentences", __name__)
-
-_TREE_FORMATS: dict[str, tuple[Callable[[Iterable[api.Derivation]], str | bytes], str]] = {
-    "svg": (api.as_svg, "image/svg+xml"),
-    "pdf": (api.as_pdf, "application/pdf"),
-    "tex": (api.as_qtree, "text/x-tex"),
-}
 
 
 @pages.get("/sentences")
@@ -79,16 +70,6 @@ def annotate(id: str) -> ResponseReturnValue:
 def annotations() -> ResponseReturnValue:
     notes = list(notebook().annotations().items())
     return render_template("annotations.html", page=query.page_of(notes), count=len(notes))
-
-
-@pages.get("/trees/<id>.<any(svg, pdf, tex):suffix>")
-def tree(id: str, suffix: str) -> ResponseReturnValue:
-    try:
-        derivation = api.get_derivation(id)
-    except harness.HarnessError as error:
-        abort(404, str(error))
-    draw, mimetype = _TREE_FORMATS[suffix]
-    return attachment(draw([derivation]), f"colag-tree-{derivation.id}.{suffix}", mimetype)
 
 
 @pages.app_template_global()
