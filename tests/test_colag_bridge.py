@@ -120,3 +120,12 @@ def test_a_learner_refuses_other_corpora(cli, tmp_path):
     (tmp_path / "text.txt").write_text("S Verb.\n" * 50)
     flags = "--corpus text.txt --model tla --parser colag --jobs 1"
     assert "--corpus colag" in cli.error("run", *flags.split())
+
+
+def test_the_nearest_grammars_name_their_corpus(cli, tmp_path):
+    corpora = ["colag:size=2000", "colag:size=3000"]
+    flags = f"--corpus {corpora[0]} --corpus {corpora[1]} --model stl-random --out run --jobs 1"
+    cli("run", *flags.split(), "--metric", "grammaticality")
+    [table] = (tmp_path / "run").rglob("nearest.csv")
+    assert [row["corpus"] for row in csv.DictReader(table.read_text().splitlines())] == corpora
+    assert "of 13 counts the values" in (tmp_path / "run/report.html").read_text()

@@ -29,13 +29,9 @@ def dependency_tree(sentence: Sentence, text: str) -> list[harness.Word]:
 
 
 def as_conllu(sentence: Sentence, text: str) -> str:
-    words = dependency_tree(sentence, text)
-    rows = (
-        f"{i}\t{w.form}\t{w.lemma}\t{w.upos}\t_\t{w.feats}\t{w.head}\t{w.relation}\t_\t"
-        + ("SpaceAfter=No\n" if i == len(words) - 1 else "_\n")
-        for i, w in enumerate(words, 1)
-    )
-    return f"# text = {text}\n{''.join(rows)}\n"
+    rows = [word.row(place) for place, word in enumerate(dependency_tree(sentence, text), 1)]
+    rows[-2] = rows[-2].removesuffix("_") + "SpaceAfter=No"  # the final mark is attached
+    return "\n".join([f"# text = {text}", *rows]) + "\n\n"
 
 
 @cache

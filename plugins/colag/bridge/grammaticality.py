@@ -22,6 +22,11 @@ class Grammaticality(harness.Metric):
         "withheld_produced": "withheld",
         "parameters_right": "of 13",
     }
+    legend = (
+        "Grammatical is the share of the babble that is in the language, produced and withheld are "
+        "the shares of the language and of its withheld part that occur, and of 13 counts the "
+        "values that the nearest grammar shares with the target."
+    )
     libraries = ("scipy",)
     citations = (SAKAS_2003,)
 
@@ -74,9 +79,7 @@ class Grammaticality(harness.Metric):
     def measure_study(self, study: Sequence[harness.Series]) -> harness.Findings:
         caption = (
             "Differs lists the values in which the nearest grammar is not the target's; of several "
-            "that tie, the one most like the target. In the other tables, grammatical is the share "
-            "of the babble that is in the language, produced and withheld are the shares of the "
-            "language and of its withheld part that occur, and of 13 counts the values that agree."
+            "that tie, the one most like the target."
         )
         title, rows = "The grammar nearest to each best stage", list(_best_stages(study))
         return harness.Findings(tables=[harness.Table("nearest", title, rows, caption, True)])
@@ -99,10 +102,12 @@ def _best_stages(study: Sequence[harness.Series]) -> Iterator[dict[str, Any]]:
     from ..parameters import grammar_name
     from .nearest import fewest_differences, in_brief
 
+    several_corpora = len({series.corpus for series in study}) > 1
     several_seeds = len({series.seed for series in study}) > 1
     for series in {(each.corpus, each.model, each.seed): each for each in study}.values():
         if isinstance(corpus := series.input.corpus, Colag) and (nearest := _nearest(series.best)):
             yield {
+                **({"corpus": harness.short(series.corpus)} if several_corpora else {}),
                 "model": harness.short(series.model) + f", seed {series.seed}" * several_seeds,
                 "target": grammar_name(corpus.grammar),
                 "nearest": in_brief(nearest),
