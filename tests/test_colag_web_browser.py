@@ -125,3 +125,19 @@ def test_a_visit_and_a_return_after_a_restart(browser, tmp_path):
         user.follow("Compare", then="Only in English")
         user.fill("first", "It", Keys.TAB, Keys.TAB, Keys.ENTER)
         user.sees("Only in Italian-like")
+
+
+def test_counting_goes_on_after_a_login_in_another_tab(browser, tmp_path):
+    user = Keyboard(browser)
+    with serving(tmp_path) as server:
+        browser.get(server.url)
+        first_tab = browser.current_window_handle
+        browser.switch_to.new_window("tab")
+        browser.get(f"{server.url}/register")
+        user.fill("name", NAME, Keys.TAB, PASSWORD, Keys.ENTER)
+        user.sees("Your recovery code")
+        browser.close()
+        browser.switch_to.window(first_tab)
+        user.fill("SP", Keys.RIGHT)
+        user.sees(NAME)
+        user.sees("1,536 grammars")

@@ -31,27 +31,33 @@ def typed(key: str) -> str:
     return " ".join(request.args.getlist(key)).strip()
 
 
+def checked(key: str) -> str:
+    """A filter, fit to be read. `typed` is for showing it again, even if it was refused."""
+    return check_length(typed(key), f"The filter “{key}”", LONGEST_FILTER)
+
+
 def typed_values() -> dict[str, str]:
     return {name: typed(name) for name in PARAMETER_KEYS if typed(name)}
 
 
+def checked_values() -> dict[str, str]:
+    return {name: checked(name) for name in typed_values()}
+
+
 def typed_forces() -> list[str]:
-    """Each once, since a repeated one costs memory."""
-    return sorted(set(typed("type").lower().replace(",", " ").split()))
+    return typed("type").lower().replace(",", " ").split()
 
 
 def selection() -> api.Selection:
-    for key in FILTER_KEYS:
-        check_length(typed(key), f"The filter “{key}”", LONGEST_FILTER)
     return api.select(
-        typed("grammar") or "all",
-        values=typed_values(),
-        forces=typed_forces(),
-        having=typed("with"),
-        lacking=typed("without"),
-        triggers=typed("trigger"),
-        not_in=typed("not_in") or (),
-        sentence=typed("sentence") or None,
+        checked("grammar") or "all",
+        values=checked_values(),
+        forces=checked("type"),
+        having=checked("with"),
+        lacking=checked("without"),
+        triggers=checked("trigger"),
+        not_in=checked("not_in") or (),
+        sentence=checked("sentence") or None,
     )
 
 
@@ -81,9 +87,9 @@ def this_url() -> str:
     return link(request.endpoint, list(request.args), **(request.view_args or {}))
 
 
-def as_bits(grammar: str) -> str:
+def as_bits(key: str, default: str = "") -> str:
     """One spelling for every way to write a grammar. What is no grammar stays as it was typed."""
     try:
-        return api.write_bits(api.read_values(grammar))
+        return api.write_bits(api.read_values(checked(key) or default))
     except harness.HarnessError:
-        return grammar
+        return typed(key)

@@ -12,6 +12,8 @@ from ..state import notebook
 
 pages = Blueprint("grammars", __name__)
 
+_COMPARED = {"first": "english", "second": "french"}
+
 
 @pages.get("/")
 def choose(name_error: str = "") -> ResponseReturnValue:
@@ -48,10 +50,9 @@ def delete() -> ResponseReturnValue:
 
 @pages.get("/compare")
 def compare() -> ResponseReturnValue:
-    first, second = query.typed("first") or "english", query.typed("second") or "french"
-    chosen = {"first": query.as_bits(first), "second": query.as_bits(second)}
+    chosen = {key: query.as_bits(key, default) for key, default in _COMPARED.items()}
     try:
-        found = api.compare(first, second)
+        found = api.compare(*(query.checked(key) or default for key, default in _COMPARED.items()))
     except harness.HarnessError as error:
         return render_template("compare.html", error=error, **chosen), 400
     return render_template("compare.html", **found._asdict(), **chosen)
@@ -59,5 +60,5 @@ def compare() -> ResponseReturnValue:
 
 def _chosen_values() -> dict[str, int]:
     return api.checked_values(
-        {**api.read_values(query.typed("grammar") or "all"), **query.typed_values()}
+        {**api.read_values(query.checked("grammar") or "all"), **query.checked_values()}
     )

@@ -30,7 +30,8 @@ def browse() -> ResponseReturnValue:
 @pages.get("/sentences/<id>")
 def show(id: str, errors: dict[int, str] | None = None) -> ResponseReturnValue:
     sentence = _sentence(id)
-    chosen = api.select(query.typed("grammar") or "all", values=query.typed_values(), sentence=id)
+    grammar = query.checked("grammar") or "all"
+    chosen = api.select(grammar, values=query.checked_values(), sentence=id)
     named = notebook().grammars()
     licensing = {bits for bits in set(named.values()) if api.select(bits, sentence=id).sentences}
     page = render_template(

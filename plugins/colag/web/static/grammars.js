@@ -13,10 +13,11 @@ form.addEventListener("change", async () => {
   try {
     const page = new DOMParser().parseFromString(await (await fetch(url)).text(), "text/html");
     if (url !== latest) return;
-    // The links to log in lead back to these values.
-    for (const part of ["#remaining", "#log-in", ".account"]) {
+    const refresh = (part) =>
       document.querySelector(part)?.replaceChildren(...page.querySelector(part).childNodes);
-    }
+    refresh("#remaining");
+    // The links to log in lead back to these values. A login in another tab takes them away.
+    ["#log-in", ".account"].filter((part) => page.querySelector(part)).forEach(refresh);
   } catch {
     document.getElementById("remaining").textContent = "The server did not answer.";
     button.hidden = false;
