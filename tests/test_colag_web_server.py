@@ -12,6 +12,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from typing import NamedTuple
+from unittest.mock import Mock
 
 import pytest
 import requests
@@ -191,3 +192,15 @@ def test_bad_arguments_get_one_line(tmp_path, cli, monkeypatch):
     )
     (tmp_path / "colag-explorer.sqlite").write_text("a letter to a friend" * 100)
     assert "damaged" in cli.error("colag", "serve", "--port", "0")
+
+
+@pytest.mark.parametrize("public_url", [None, "https://class.example"])
+def test_an_open_server_warns_and_trusts_no_proxy(tmp_path, monkeypatch, capsys, public_url):
+    from harness_plugins.colag.web import server
+
+    # An unbound socket gives 0.0.0.0 as its address, and nothing can connect to it.
+    monkeypatch.setattr(server, "_listen", lambda host, port: socket.socket())
+    monkeypatch.setattr(server, "create_server", create := Mock())
+    server.run(tmp_path / "users.sqlite", "0.0.0.0", 0, public_url)
+    assert "passwords travel unencrypted" in capsys.readouterr().err
+    assert "trusted_proxy" not in create.call_args.kwargs

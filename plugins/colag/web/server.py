@@ -46,11 +46,15 @@ def run(path: Path, host: str, port: int, public_url: str | None) -> None:
             url_prefix=public.path.rstrip("/"),
             **proxy,
         )
-        if not (is_local or https):
+        if not is_local:
+            remedy = (
+                "They can bypass the proxy, so X-Forwarded-For is ignored. Put the proxy on this "
+                "computer, and leave out --host."
+                if https
+                else "For a class, put a TLS proxy in front and give --public-url."
+            )
             click.echo(
-                "Other computers can connect, and passwords travel unencrypted. For a class, "
-                "put a TLS proxy in front and give --public-url.",
-                err=True,
+                f"Other computers can connect, and passwords travel unencrypted. {remedy}", err=True
             )
         click.echo(f"Users' data is in {path}. Ctrl+C stops the server.", err=True)
         local_url = f"http://{f'[{address}]' if ':' in address else address}:{port}/"
