@@ -3,6 +3,7 @@
 import json
 import math
 import random
+import shutil
 from collections import Counter
 from itertools import islice
 
@@ -132,3 +133,14 @@ def test_muon_moves_about_equally_far_in_every_direction(shape, size):
     Muon([matrix], lr=1 / (0.2 * 8), decay=0, dtype=torch.float32).step()
     moved = (left.T @ -matrix.detach() @ right.T).diagonal()
     assert moved.min() > 0.7 and moved.max() < 1.3
+
+
+def test_a_snapshot_of_format_1_has_a_token_for_every_character(trained, tmp_path):
+    model, snapshot = trained
+    shape = json.loads((snapshot / "shape.json").read_text())
+    del shape["rare"]
+    shutil.copy(snapshot / "weights.safetensors", tmp_path)
+    (tmp_path / "shape.json").write_text(json.dumps({**shape, "format": 1}))
+    assert score(model, tmp_path, ["a dog"]) == [
+        pytest.approx(plain_score(tmp_path, "a dog"), abs=1e-4)
+    ]

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -13,13 +14,14 @@ from torch import Tensor, nn
 
 import harness
 
+from ..neural.hardware import Hardware
 from ..neural.network import IGNORED, Batch, Network, State
 from ..neural.products import product_with
 from ..neural.sampling import Advance, Draw
 from . import recurrence
 from .alphabet import END, OTHER, Alphabet
 
-_FORMAT = 1
+_FORMAT = 2
 _PRIMING_SENTENCES = 8
 
 
@@ -87,7 +89,7 @@ class Lstm(Network):
     def stepper(self, dtype: torch.dtype, streams: int) -> recurrence.Step:
         """As `forward` for one token a stream, without rearranging the weights each time."""
         if not self.primed.is_cpu:
-            return self._step_by_forward
+            return partial(self._step_on_gpu, Hardware(self.primed.device, dtype))
         step = recurrence.stepper(self.lstm, self.embedding.weight, dtype, streams)
         output = product_with(self.output.weight, self.output.bias, torch.float32, streams)
 
@@ -122,11 +124,15 @@ class Lstm(Network):
     @classmethod
     def load(cls, folder: Path, device: torch.device) -> Self:
         stored = harness.read_versioned(folder / "shape.json", _FORMAT)
-        alphabet = Alphabet(stored.pop("characters"), stored.pop("rare", {}))
-        network = cls(Shape(**{key: stored[key] for key in stored.keys() - {"format"}}), alphabet)
+        rare = {} if stored.pop("format") == 1 else stored.pop("rare")
+        alphabet = Alphabet(stored.pop("characters"), rare)
+        network = cls(Shape(**stored), alphabet)
         network.load_state_dict(load_file(folder / "weights.safetensors"))
         return network.to(device).eval()
 
-    def _step_by_forward(self, tokens: Tensor, state: State) -> tuple[Tensor, State]:
-        logits, state = self.forward(tokens[:, None], state)
-        return logits[:, 0], state
+    def _step_on_gpu(
+        self, hardware: Hardware, tokens: Tensor, state: State
+    ) -> tuple[Tensor, State]:
+        with hardware.autocast():
+            logits, state = self.forward(tokens[:, None], state)
+        return logits[:, 0].float(), state

@@ -13,7 +13,7 @@ from transformers.integrations.sdpa_attention import sdpa_attention_forward
 from .bfloat import as_array, widened
 
 _NAME = "harness"
-_LEAST_KEYS = 2**21  # numbers; for fewer, compiling takes longer than it saves
+_LEAST_KEYS = 2**16  # numbers; for fewer, torch's own is as quick
 
 
 def use_quick_attention(model: Any) -> None:

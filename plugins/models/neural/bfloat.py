@@ -1,4 +1,7 @@
-"""Reading and writing a tensor's numbers in compiled loops. numpy and numba have no bfloat16."""
+"""Reading and writing a tensor's numbers in compiled loops. numpy and numba have no bfloat16.
+
+numba's cache misses edits to this file: after one, delete its users' `__pycache__`.
+"""
 
 from typing import Any
 

@@ -25,6 +25,8 @@ class Hardware:
         if device.type == "cuda":
             os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")  # for repeatable sums
             torch.backends.cudnn.deterministic = True
+            # Or an LSTM's products are rounded to 10 bits, and batches change scores and trees.
+            torch.backends.cudnn.allow_tf32 = False
             torch.backends.cuda.enable_cudnn_sdp(False)  # it plans anew for each shape
         halved = precision == "auto" and _has_bfloat16(device)
         return cls(device, torch.bfloat16 if halved else torch.float32)
@@ -56,6 +58,6 @@ def _device(name: str) -> torch.device:
 def _has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.get_device_capability(device)[0] >= 8
-    # Without these instructions bfloat16 is emulated, slowly, and nn.LSTM refuses it.
+    # Without these instructions bfloat16 is emulated, slowly.
     native = torch.cpu._is_avx512_bf16_supported()
     return device.type == "cpu" and native and torch.ops.mkldnn._is_mkldnn_bf16_supported()

@@ -1,4 +1,4 @@
-"""The scoring loop."""
+"""Scoring with a network that reads a whole sentence at once."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -31,8 +31,8 @@ def score_spans(
     logits_of: LogitsOf,
     spans: Sequence[Span],
     device: torch.device,
-    tokens_at_once: int = 8_192,
-    tree_size: int = 0,
+    tokens_at_once: int,
+    tree_size: int,
 ) -> list[float]:
     """The log probability of each span's tokens after those that are given.
 

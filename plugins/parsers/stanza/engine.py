@@ -14,7 +14,7 @@ import harness
 
 from .decoding import short_cuts
 from .folder import PROCESSORS, ModelFolder, broken
-from .hardware import choose_device, full_precision
+from .hardware import choose_device
 
 _CHUNK_CHARACTERS = 100_000
 """The text that is sorted by length and annotated together."""
@@ -60,7 +60,7 @@ class Engine:
         for chunk in _chunks(sentences):
             # The tagger batches in the order given, and sentences of one length need no padding.
             texts = sorted(dict.fromkeys(filter(None, chunk)), key=len)
-            with torch.no_grad(), full_precision(), short_cuts(), _collector_paused():
+            with torch.no_grad(), short_cuts(), _collector_paused():
                 documents = self.pipeline.bulk_process(texts, processors=processors)
             words = {each.text: each.sentences[0].words for each in documents if each.sentences}
             yield from (words.get(text, []) for text in chunk)

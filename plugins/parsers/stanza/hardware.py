@@ -18,19 +18,11 @@ def choose_device(job: harness.Job) -> str:
 
 
 @contextmanager
-def full_precision() -> Iterator[None]:
-    """cuDNN rounds an LSTM's products to 10 bits by default, and batches then change trees."""
-    with torch.backends.cudnn.flags(enabled=True, deterministic=True, allow_tf32=False):
-        yield
-
-
-@contextmanager
 def repeatable(seed: int) -> Iterator[None]:
     before = torch.are_deterministic_algorithms_enabled()
     torch.use_deterministic_algorithms(True)
     torch.manual_seed(seed)
     try:
-        with full_precision():
-            yield
+        yield
     finally:
         torch.use_deterministic_algorithms(before)
