@@ -12,7 +12,7 @@ import numpy as np
 import harness
 from harness import Constructicon, Findings, Sample, Series, Table, Undefined, short
 
-from .agreement import Number, correlations, jaccard, mean
+from .agreement import Number, agreements, jaccard, mean
 from .heatmap import heat_map
 
 
@@ -58,11 +58,6 @@ def _parser_names(*labels: str) -> list[str]:
     return plain if len(set(plain)) == len(plain) else [*map(short, labels)]
 
 
-def _agreement(a: Constructicon, b: Constructicon, top: int) -> dict[str, Number]:
-    directions = (*correlations([a.top(top)], b), *correlations([b.top(top)], a))
-    return {"ρ": mean(*directions), "Jaccard": jaccard(a.top(top), b.top(top))}
-
-
 def _across_parsers(study: Sequence[Series], top: int) -> Iterator[dict[str, Any]]:
     texts: dict[tuple[str, str], dict[str, Sample]] = defaultdict(dict)
     for series in study:
@@ -76,7 +71,7 @@ def _across_parsers(study: Sequence[Series], top: int) -> Iterator[dict[str, Any
                 yield {
                     "text": f"{short(corpus)} " * several + short(who),
                     "parsers": " and ".join(_parser_names(first, second)),
-                    **_agreement(a.constructicon, b.constructicon, top),
+                    **agreements([(a.constructicon, b.constructicon)], top)[0],
                 }
 
 
@@ -92,7 +87,7 @@ def _across_corpora(study: list[Series], top: int, longest: int, found: Findings
     name = next(way for way in ways if len({*map(way, corpora)}) == len(corpora))
     labels = [f"{name(side.corpus)} {short(side.who)}" for side in sides]
     lengths = sorted({longest, *(n for n in (10_000, 100_000) if n < longest)})
-    rho, rows, overlaps = {}, [], []
+    pairs, rows, overlaps = {}, [], []
     for (i, a), (j, b) in combinations(enumerate(sides), 2):
         sizes = [int(side.running_words[-1]) for side in (a, b)]
         sizes = sizes if a.corpus == b.corpus else [min(sizes)] * 2
@@ -102,9 +97,11 @@ def _across_corpora(study: list[Series], top: int, longest: int, found: Findings
             lists = first.top(longest), second.top(longest)
             by_length = {f"top {n:,}": jaccard(lists[0][:n], lists[1][:n]) for n in lengths}
             overlaps.append({**names, **by_length, "shorter list": min(map(len, lists))})
-        agreement = _agreement(first, second, top)
-        rows.append({**names, "words": min(sizes), **agreement})
-        rho[i, j] = agreement["ρ"]
+        rows.append({**names, "words": min(sizes)})
+        pairs[i, j] = first, second
+    measured = agreements(list(pairs.values()), top)
+    rows = [{**row, **each} for row, each in zip(rows, measured, strict=True)]
+    rho = {place: each["ρ"] for place, each in zip(pairs, measured, strict=True)}
 
     def average(same_corpus: bool) -> Number:
         own = [

@@ -1,5 +1,7 @@
 """ρ and Jaccard."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -39,6 +41,26 @@ def correlations(lists: list[Catenae], other: Constructicon) -> list[Number]:
     """ρ from each list to another sample, in one walk of its trees."""
     found = other.look_up(Catenae.union(lists))
     return [rho(each.mi, found.mi[each.positions_in(found)]) for each in lists]
+
+
+def agreements(
+    pairs: Sequence[tuple[Constructicon, Constructicon]], top: int
+) -> list[dict[str, Number]]:
+    """ρ, as the mean of both directions, and Jaccard. Each sample's trees are walked once."""
+    partners = defaultdict(list)
+    for a, b in pairs:
+        partners[a].append(b)
+        partners[b].append(a)
+    lists = {each: each.top(top) for each in partners}
+    towards = {
+        (other, each): value
+        for each, own in partners.items()
+        for other, value in zip(own, correlations([lists[o] for o in own], each), strict=True)
+    }
+    return [
+        {"ρ": mean(towards[a, b], towards[b, a]), "Jaccard": jaccard(lists[a], lists[b])}
+        for a, b in pairs
+    ]
 
 
 def against_input(

@@ -5,7 +5,7 @@ from itertools import combinations
 import harness
 from harness import Findings, Series, Table, Undefined
 
-from .agreement import correlations, jaccard, mean
+from .agreement import agreements, mean
 from .heatmap import heat_map
 from .listings import misproduced
 
@@ -13,15 +13,11 @@ from .listings import misproduced
 def compare_stages(series: Series, top: int) -> Findings:
     stages = {f"stage {stage.name}": stage for stage in series.stages if not stage.undefined}
     samples: dict[str, harness.Sample] = {**stages, "input": series.input, **series.controls}
-    labels, lists = list(samples), [each.constructicon.top(top) for each in samples.values()]
-    towards = [correlations(lists, each.constructicon) for each in samples.values()]
-    rho = {
-        (a, b): mean(towards[a][b], towards[b][a]) for a, b in combinations(range(len(labels)), 2)
-    }
-    rows = [
-        {"a": labels[a], "b": labels[b], "ρ": value, "Jaccard": jaccard(lists[a], lists[b])}
-        for (a, b), value in rho.items()
-    ]
+    labels, counted = list(samples), [each.constructicon for each in samples.values()]
+    places = combinations(range(len(labels)), 2)
+    found = dict(zip(places, agreements([*combinations(counted, 2)], top), strict=True))
+    rows = [{"a": labels[a], "b": labels[b], **each} for (a, b), each in found.items()]
+    rho = {place: each["ρ"] for place, each in found.items()}
     within = [value for (_, b), value in rho.items() if b <= len(stages)]
     caption = "ρ between every two samples, as the mean of both directions."
     tables = [] if series.best.undefined else misproduced(series, top)
