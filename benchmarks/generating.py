@@ -1,8 +1,11 @@
-"""Sampling from `transformer` and `hf`, beside batched `generate`. Both sides load the model."""
+"""Sampling from `transformer` and `hf`, beside batched `generate`.
 
+Loading the model is timed for harness only.
+"""
+
+import time
 from argparse import Namespace
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 
 import torch
@@ -21,20 +24,21 @@ LARGEST = {"vocabulary": 4_096, "hidden": 256, "layers": 4, "batch": 256}
 
 def generate(
     snapshot: Path, dtype: torch.dtype, device: str, batch: int, tokens: int, amount: int
-) -> int:
-    """Whole batches until there is that `amount` of words. Returns how many there are."""
+) -> float:
+    """Words a second, over whole batches until there is that `amount` of words."""
     tokenizer = AutoTokenizer.from_pretrained(snapshot)
     model = AutoModelForCausalLM.from_pretrained(snapshot, dtype=dtype).to(device)
     end, written = tokenizer.eos_token_id, 0
     starts = torch.full((batch, 1), end, device=device)
     how = {"do_sample": True, "top_k": 0, "eos_token_id": end, "pad_token_id": end}
+    began = time.perf_counter()
     while written < amount:
         rows = model.generate(
             starts, attention_mask=torch.ones_like(starts), max_new_tokens=tokens, **how
         )
         texts = tokenizer.batch_decode(rows, skip_special_tokens=True)
         written += sum(harness.count_words(harness.clean(text)) for text in texts)
-    return written
+    return written / (time.perf_counter() - began)
 
 
 def compare(
@@ -43,10 +47,10 @@ def compare(
     snapshot = list(model.learn(job))[-1].folder
     _, seconds = timed(lambda: babble(model, snapshot, job, words))
     for dtype in dict.fromkeys([torch.float32, Hardware.set_up(job).dtype]):
-        written, theirs = timed(partial(generate, snapshot, dtype, job.device, **baseline))
+        theirs = generate(snapshot, dtype, job.device, **baseline)
         step = f"Babbling, {name}, against {str(dtype).removeprefix('torch.')}"
         target = 2 if dtype == torch.float32 else None
-        yield Row(step, words / seconds, written / theirs, "words/s", target)
+        yield Row(step, words / seconds, theirs, "words/s", target)
 
 
 def rows(given: Namespace) -> Iterator[Row]:

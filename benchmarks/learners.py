@@ -81,5 +81,5 @@ def peak_operations(job: harness.Job) -> float:
     hardware = Hardware.set_up(job)
     rows = torch.randn(2_048, 512, device=hardware.device).to(hardware.dtype)
     product = product_with(rows, None, hardware.dtype, len(rows))
-    seconds = min(timed(lambda: product(rows)[0, 0].item())[1] for _ in range(50))
-    return 2 * 2_048**2 * 512 / seconds
+    rounds = (timed(lambda: [product(rows) for _ in range(4)][-1][0, 0].item()) for _ in range(30))
+    return 4 * 2 * 2_048**2 * 512 / min(seconds for _, seconds in rounds)

@@ -40,9 +40,7 @@ def with_stanza(given: Namespace, sentences: list[str]) -> str:
 
 
 def trees(treebank: harness.Treebank) -> Iterator[tuple]:
-    heads = iter(treebank.words["head"].to_pylist())
-    for words in zip(*map(treebank.split, ("form", "upos", "relation")), strict=True):
-        yield *words, [next(heads) for _ in words[0]]
+    return zip(*map(treebank.split, ("form", "upos", "head", "relation")), strict=True)
 
 
 def compare(given: Namespace, parser: UDPipe | Stanza, plain: Plain, words: int) -> Row:
@@ -57,7 +55,7 @@ def compare(given: Namespace, parser: UDPipe | Stanza, plain: Plain, words: int)
     pairs = zip(trees(ours), trees(harness.parse_conllu(theirs)), strict=True)
     differing = sum(a != b for a, b in pairs)
     check = f"{differing:,} of {len(sentences):,} trees differ"
-    step = f"Parsing {words:,} words, `{name}`"
+    step = f"Parsing {words:,} words, `{name}`, against one process"
     return Row(step, words / used.seconds, words / seconds, "words/s", 2, check, not differing)
 
 

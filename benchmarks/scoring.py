@@ -51,5 +51,6 @@ def rows(given: Namespace) -> Iterator[Row]:
         ours, seconds = timed(lambda: model.score(snapshot.folder, sentences, job))
         theirs, plain = timed(lambda: plain_scores(snapshot.folder, sentences, given.device))
     difference = max(abs(a - b) for a, b in zip(ours, theirs, strict=True))
-    step, check = f"Scoring {len(sentences)} sentences, `hf`", f"scores within {difference:.0e}"
+    step = f"Scoring {len(sentences)} sentences, `hf`, against one at a time"
+    check = f"scores within {difference:.0e}"
     yield Row(step, seconds, plain, "s", None, check, difference < 1e-3)

@@ -3,11 +3,13 @@
 python benchmarks/steps.py --text childes.txt.gz --trees childes.conllu.gz --pairs blimp
 
 It needs the `benchmarks` extra and an idle machine. It exits with 1 if a target is missed.
+The targets are for a CPU.
 """
 
 import argparse
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from importlib import import_module
 from multiprocessing import get_context
 from pathlib import Path
@@ -60,6 +62,7 @@ def main() -> None:
         # In a new process, so that no step inherits another's threads or memory.
         with ProcessPoolExecutor(1, get_context("spawn")) as process:
             for row in process.submit(rows_of, step, given).result():
+                row = row if given.device == "cpu" else replace(row, target=None)
                 print(row, flush=True)
                 all_met &= row.is_met
     sys.exit(not all_met)

@@ -38,20 +38,26 @@ def bits_per_character(network: PlainLstm, streams: Tensor) -> float:
     return torch.cat(list(losses(network.eval(), streams))).mean().item() / math.log(2)
 
 
-def papers_recipe(training: Tensor, validation: Tensor, alphabet: int) -> float:
+def papers_recipe(training: Tensor, validation: Tensor, alphabet: int) -> tuple[float, ...]:
+    """The lowest loss, the seconds until it, and the characters a second without validation."""
     torch.manual_seed(1)
-    network, lowest = PlainLstm(alphabet).to(training.device), math.inf
+    network, lowest = PlainLstm(alphabet).to(training.device), (math.inf, 0.0)
     optimizer = torch.optim.SGD(network.parameters(), PAPER["learning_rate"])
-    for _ in range(EPOCHS):
+
+    def epoch() -> None:
         for loss in losses(network.train(), training):
             optimizer.zero_grad()
             loss.mean().backward()
             torch.nn.utils.clip_grad_norm_(network.parameters(), PAPER["clip"])
             optimizer.step()
+
+    began, stepping = time.perf_counter(), 0.0
+    for _ in range(EPOCHS):
+        stepping += timed(epoch)[1]
         bits = bits_per_character(network, validation)
-        optimizer.param_groups[0]["lr"] /= 1 if bits < lowest else 4
-        lowest = min(bits, lowest)
-    return lowest
+        optimizer.param_groups[0]["lr"] /= 1 if bits < lowest[0] else 4
+        lowest = min(lowest, (bits, time.perf_counter() - began))
+    return *lowest, EPOCHS * training.numel() / stepping
 
 
 def until_loss(job: harness.Training, validation: Tensor, goal: float) -> tuple[float, float]:
@@ -69,25 +75,20 @@ def until_loss(job: harness.Training, validation: Tensor, goal: float) -> tuple[
 def pace(model: CharLstm, job: harness.Training, steps: int = 120) -> float:
     """Characters a second, once training is under way."""
     times: list[float] = []
+    size = sum(len(sentence) + 1 for sentence in job.sentences)
     chosen = model.model_copy(update={"epochs": 1, "snapshots": 1, "snapshot_epochs": None})
-    sentences = job.sentences[
-        : len(job.sentences) * steps * model.batch * model.window // size(job)
-    ]
+    sentences = job.sentences[: len(job.sentences) * steps * model.batch * model.window // size]
     clocked = {"progress": lambda *_: times.append(time.perf_counter())}
     list(chosen.learn(replace(job, sentences=sentences, **clocked)))
     return (len(times) - 11) * model.batch * model.window / (times[-1] - times[10])
-
-
-def size(job: harness.Training) -> int:
-    return sum(len(sentence) + 1 for sentence in job.sentences)
 
 
 def rows(given: Namespace) -> Iterator[Row]:
     with training_job(given) as job:
         alphabet = Alphabet.of(job.sentences)
         texts = [as_streams(each, alphabet, job.device) for each in (job.sentences, job.validation)]
-        paces = [pace(CharLstm(**each), job) for each in ({**ARCHITECTURE, "batch": 128}, PAPER)]
-        goal, theirs = timed(lambda: papers_recipe(*texts, len(alphabet)))
+        paces = [pace(CharLstm(**each), job) for each in ({**ARCHITECTURE, "batch": 64}, PAPER)]
+        goal, theirs, plain = papers_recipe(*texts, len(alphabet))
         ours, bits = until_loss(job, texts[1], goal)
         check = f"{bits:.3f} against {goal:.3f} bits a character"
         yield Row(
@@ -95,5 +96,4 @@ def rows(given: Namespace) -> Iterator[Row]:
         )
         for recipe, own in zip(("the default", "the paper's"), paces, strict=True):
             check = f"{3 * OPERATIONS * own / peak_operations(job):.0%} of the peak"
-            plain = EPOCHS * size(job) / theirs
             yield Row(f"Training, pace with {recipe} recipe", own, plain, "chars/s", None, check)
