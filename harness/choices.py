@@ -11,10 +11,10 @@ from typing import Any, Generic, TypeVar, get_args
 from .errors import HarnessError
 from .interfaces.component import Component
 from .interfaces.corpus import file_readers
+from .opening import UTF_8, text_encoding
 from .options import did_you_mean
 from .reading.selection import reader_for
 from .registry import Registry
-from .text import UTF_8, text_encoding
 
 C = TypeVar("C", bound=Component)
 

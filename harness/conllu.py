@@ -14,12 +14,13 @@ from numpy.typing import NDArray
 
 from .errors import HarnessError
 from .limits import LONGEST_LINE
-from .text import UTF_8, File, open_text
+from .opening import UTF_8, File, open_text
 from .treebank import Treebank
 
 _FIELDS = {"form": 1, "lemma": 2, "upos": 3, "xpos": 4, "feats": 5, "relation": 7, "misc": 9}
 _HEAD = 6
 _BLOCK_CHARACTERS = 1 << 22
+_SENTENCES_AT_ONCE = 20_000
 _THREADS = 2  # more would wait for the one that unpacks and decodes
 
 
@@ -71,9 +72,9 @@ def _rest_of_sentence(file: TextIO) -> str:
     return "".join(lines)
 
 
-def parse_conllu(text: str, source: str = "CoNLL-U", first_line: int = 1) -> Treebank:
-    """Read trees from a string. `source` and `first_line` place any error."""
-    return _parse_lines(_lines(text), source, first_line)
+def parse_conllu(text: str, source: str = "CoNLL-U") -> Treebank:
+    """Read trees from a string. `source` names it in any error."""
+    return _parse_lines(_lines(text), source, 1)
 
 
 def _parse_lines(written: pa.Array, source: str, first_line: int) -> Treebank:
@@ -183,10 +184,10 @@ def _parse_lines(written: pa.Array, source: str, first_line: int) -> Treebank:
     return treebank
 
 
-def conllu_blocks(treebank: Treebank, batch: int = 20_000) -> Iterator[str]:
+def conllu_blocks(treebank: Treebank) -> Iterator[str]:
     """Each sentence as CoNLL-U, with its closing empty line."""
-    for first in range(0, len(treebank), batch):
-        part = treebank.take(np.arange(first, min(first + batch, len(treebank))))
+    for first in range(0, len(treebank), _SENTENCES_AT_ONCE):
+        part = treebank.take(np.arange(first, min(first + _SENTENCES_AT_ONCE, len(treebank))))
         form, lemma, upos, xpos, feats, relation, misc = (
             part.words[name].cast(pa.string()) for name in _FIELDS
         )

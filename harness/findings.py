@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from .errors import Undefined
-from .files import slug
+from .labels import slug
 
 
 @dataclass

@@ -9,8 +9,8 @@ from pydantic import BeforeValidator, Field, PlainValidator, PositiveInt
 from .catenae.rules import Rules
 from .choices import Choice
 from .errors import HarnessError
+from .opening import open_text
 from .registry import PLURALS
-from .text import open_text
 
 STUDY_FORMAT = 1
 RUN_FORMAT = 1

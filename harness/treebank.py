@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
@@ -71,10 +71,10 @@ class Treebank:
         return relation.where([value != UNPARSED for value in relation.values])[self.starts]
 
     def column(self, name: str) -> Column:
-        array = self.words[name].combine_chunks()
+        array = self.words[name].combine_chunks().dictionary_encode()
         return Column(array.indices.to_numpy(), array.dictionary.to_pylist())
 
-    def split(self, name: str) -> Iterator[list[str]]:
+    def split(self, name: str) -> Iterator[list[Any]]:
         """One attribute of the words, as a list for each sentence."""
         codes, values = self.column(name)
         for start, length in zip(self.starts, self.lengths, strict=True):

@@ -84,3 +84,11 @@ def test_every_example_holds_its_catena(two_corpora):
     assert len(rows) > 20
     for catena, example in zip(rows.catena, rows.example, strict=True):
         assert catena in reference.constructicon(trees_of([example]))
+
+
+def test_compare_measures_novelty_with_no_held_out_text(cli, tmp_path):
+    new = next(each for each in ToyCorpus(size=500).sentences() if each not in SENTENCES)
+    a = write(tmp_path / "a.conllu", trees_of(SENTENCES))
+    b = write(tmp_path / "b.conllu", trees_of([*SENTENCES[:3], new]))
+    found = json.loads(cli("compare", a, b, "--metric", "novelty", "--json").stdout)
+    assert found["novel_sentences"] == 0.25

@@ -235,3 +235,22 @@ def test_children_are_stages_by_age(cli, tmp_path):
     assert "--babble-words 356" in cli.error(*flags, "--model", f"{model},child=ann")
     assert "Ann" in cli.error(*flags, "--model", f"{model},child=Cy")
     testing.check_model(built_in("model", f"children:path={tmp_path / 'kids.tsv'}"))
+
+
+class Devices(harness.Metric):
+    """Whether each scope is told to keep to the CPU."""
+
+    needs = ("scores",)
+
+    def measure_stages(self, series):
+        return {"stages": float(series.best.job.device == "cpu")}
+
+    def measure_study(self, study):
+        return {"study": float(study[0].best.job.device == "cpu")}
+
+
+def test_a_metric_that_scores_gets_the_device_in_every_scope(tmp_path):
+    cell = {"corpus": testing.ToyCorpus, "model": testing.ToyModel, "parser": testing.ToyParser}
+    rows = harness.run(**cell, metric=Devices, device="cpu", out=tmp_path, quiet=True).rows
+    found = {row["measure"]: row["value"] for row in rows if row["metric"] == "devices"}
+    assert found == {"stages": 1, "study": 1}

@@ -40,6 +40,7 @@ def train_parser(
         "corpora": [each.plugin for each in choose_all("corpus", study.corpus, study, registry)],
         "test": choose_all("corpus", [test], study, registry)[0].plugin if test else None,
         "quick": quick,
+        "threads": study.training_threads,
     }
     with Graph.open(files=study.plugin) as graph:
         how = (study.split_seed, study.training_threads, study.device)

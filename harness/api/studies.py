@@ -7,12 +7,12 @@ from typing import Any
 
 from ..engine.cluster import DaskPool
 from ..engine.graph import Graph
-from ..files import short
+from ..labels import short
 from ..matrix import Matrix
 from ..pipeline.plan import Plan
 from ..pipeline.texts import sample_size
 from ..report.publishing import publish_report
-from ..runs.entries import Collector
+from ..runs.collecting import Collector
 from ..runs.folder import RunFolder, default_folder
 from ..runs.manifest import describe_run
 from ..runs.results import Run

@@ -11,9 +11,9 @@ from ..choices import Chosen, choose
 from ..engine.graph import Graph
 from ..engine.steps import Step
 from ..errors import HarnessError, Undefined
-from ..files import short
 from ..interfaces.corpus import Corpus
 from ..interfaces.metric import OF_TEXT
+from ..labels import short
 from ..matrix import Source, choose_all
 from ..pipeline import measuring, parsing, texts
 from ..pipeline.annotator import Annotator, Text

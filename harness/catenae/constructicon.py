@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -101,7 +101,10 @@ class Constructicon:
         return self._occurrences(catenae, by_sentence=True)
 
     def sets_showing(self, catenae: Catenae) -> "csr_array":
-        """A Boolean matrix with a row for each catena and a column for each connected set."""
+        """A Boolean matrix with a row for each catena and a column for each connected set.
+
+        Sets that are larger than every catena have no column.
+        """
         return self._occurrences(catenae, by_sentence=False)
 
     def save(self, folder: Path) -> None:
@@ -167,6 +170,11 @@ class Constructicon:
         with ThreadPoolExecutor(self.threads) as pool:
             return list(pool.map(kernel, range(self.threads), [self.threads] * self.threads))
 
+    def _walk_on_threads(self, kernel: Any, rows: NDArray[np.int32], *how: Any) -> list[Any]:
+        return self._on_threads(
+            lambda *thread: kernel(rows, *how, kernels.new_order(rows), *thread)
+        )
+
     def _search(self, n: int, kind: Kind, max_size: int, sign: int = 1) -> Catenae:
         symbols, width = self.forest.symbols, self.rules.catena_size
         is_form = np.array([level_of(symbol) == FORM for symbol in symbols], np.int64)
@@ -176,11 +184,8 @@ class Constructicon:
             size = rows.shape[1] - 1
             counting = (np.log2(self._scale(size)), self._unit, self.rules.min_frequency, sign)
             best = np.sort(np.append(mi, -np.inf))[-n:]
-            search = partial(
-                kernels.search,
-                *(rows, *about_symbols, form_range(kind, size), *counting, best, n, MAX_CATENAE),
-            )
-            found = np.vstack(self._on_threads(search))
+            how = (*about_symbols, form_range(kind, size), *counting, best, n, MAX_CATENAE)
+            found = np.vstack(self._walk_on_threads(kernels.search, rows, *how))
             if len(found) + len(mi) * (n == MAX_CATENAE) > MAX_CATENAE:
                 raise HarnessError(
                     f"The list would pass {MAX_CATENAE:,} catenae. "
@@ -209,15 +214,15 @@ class Constructicon:
         counts = np.zeros((len(wanted), 3), np.int64)
         out = out or (np.zeros(len(wanted), np.int64), np.empty(0, np.int32))
         forest = self.forest
-        self._on_threads(
-            partial(kernels.look_up, rows, forest.types, len(forest.symbols), wanted, counts, *out)
-        )
+        how = (forest.types, len(forest.symbols), wanted, counts, *out)
+        self._walk_on_threads(kernels.look_up, rows, *how)
         return counts
 
     def _occurrences(self, catenae: Catenae, by_sentence: bool) -> "csr_array":
         from scipy.sparse import csr_array, vstack
 
-        width = self.forest.sentences if by_sentence else int(self.set_counts.sum())
+        sets_so_large = int(self.set_counts[: catenae.sizes.max(initial=0) + 1].sum())
+        width = self.forest.sentences if by_sentence else sets_so_large
         # Row 0 stands for every catena that cannot occur here.
         blocks, row_of, rows_so_far = [csr_array((1, width), dtype=bool)], np.zeros(len(catenae)), 1
         for places, wanted, inverse, rows in self._by_size(catenae):

@@ -90,6 +90,17 @@ def connected_sets(
     return counts
 
 
+def new_order(rows: Array) -> Array:
+    """Where one walk keeps its nodes' rows, by depth. The root has them all.
+
+    It has room for the worst case, but only the pages that get written take up memory. numpy asks
+    for huge pages, which numba does not.
+    """
+    order = np.empty((rows.shape[1] - 1, 3 * len(rows) + 1), np.int32)
+    order[0, : len(rows)] = np.arange(len(rows), dtype=np.int32)
+    return order
+
+
 @compiled
 def _gather(rows: Array, node: Array, start: int, depth: int, types: Array, block: Array) -> int:
     """Copy what some of a node's rows show next: three symbols, then the sentence. Say how many.
@@ -191,6 +202,7 @@ def search(
     best: Array,
     top: int,
     limit: int,
+    order: Array,
     thread: int,
     threads: int,
 ) -> Array:
@@ -202,10 +214,6 @@ def search(
     """
     size = rows.shape[1] - 1
     tally, seen = np.zeros((len(is_form), 4), np.int32), np.empty(len(is_form), np.int32)
-    # Room for the worst case. Only the pages that get written take up memory.
-    order = np.empty((size, 3 * len(rows) + 1), np.int32)
-    for row in range(len(rows)):
-        order[0, row] = row
     path, load = np.zeros(size + 1, np.int32), np.zeros(threads, np.int64)
     heap = [mi for mi in best]  # noqa: C416 - numba types this faster than list()
     commonest = log_frequency.max()
@@ -264,6 +272,7 @@ def look_up(
     counts: Array,
     offsets: Array,
     occurrences: Array,
+    order: Array,
     thread: int,
     threads: int,
 ) -> None:
@@ -273,9 +282,6 @@ def look_up(
     """
     size = rows.shape[1] - 1
     tally, seen = np.zeros((symbols, 4), np.int32), np.empty(symbols, np.int32)
-    order = np.empty((size, 3 * len(rows) + 1), np.int32)
-    for row in range(len(rows)):
-        order[0, row] = row
     load = np.zeros(threads, np.int64)
     stack = [(0, 0, len(rows), 0, len(wanted))]
     while stack:

@@ -8,12 +8,10 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from ..files import digest, read_json
+from ..files import FACTS, digest, read_json
 from ..interfaces.component import Component
 from ..options import BabbleOnly
 from .fingerprints import Fingerprints, library_version
-
-FACTS = "facts.json"
 
 F = TypeVar("F", bound=Callable[..., None])
 

@@ -19,11 +19,11 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from ..errors import HarnessError
-from ..files import replacing, write_json
+from ..files import FACTS, replacing, write_json
 from ..interfaces.job import Job
 from ..registry import import_plugin_file
 from .fingerprints import content_digest
-from .steps import FACTS, Artifact
+from .steps import Artifact
 from .store import Store
 
 PROGRESS = "progress"

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Annotated, ClassVar, NamedTuple, TypeAlias
 from pydantic import AfterValidator
 
 from ..errors import HarnessError
+from ..opening import UTF_8, File, format_suffix, text_encoding
 from ..reading.selection import Selection, select
-from ..text import UTF_8, File, format_suffix, text_encoding
 from .component import Component
 
 if TYPE_CHECKING:

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, Literal
 
 from ..errors import HarnessError, Undefined
-from ..files import read_json
-from ..text import read_sentences
+from ..files import FACTS, read_json
+from ..text import TEXT, read_sentences
 from .component import Component
 from .corpus import Corpus
 from .job import Job
@@ -40,7 +40,7 @@ class Sample:
 
     @cached_property
     def sentences(self) -> list[str]:
-        return read_sentences(self._folder("text") / "text.txt")
+        return read_sentences(self._folder("text") / TEXT)
 
     @cached_property
     def treebank(self) -> "Treebank":
@@ -62,7 +62,7 @@ class Sample:
     @cached_property
     def numbers(self) -> dict[str, float]:
         """What this metric's `measure` gave for this sample, without the undefined values."""
-        stored = read_json(self.folders["kept"] / "facts.json")["numbers"]
+        stored = read_json(self.folders["kept"] / FACTS)["numbers"]
         return {name: value for name, value in stored.items() if not isinstance(value, str)}
 
     def score(self, sentences: Sequence[str]) -> Sequence[float]:
@@ -90,11 +90,15 @@ class Input(Sample):
 
     @cached_property
     def validation(self) -> list[str]:
-        return read_sentences(self._folder("validation") / "text.txt")
+        return self._held_out("validation")
 
     @cached_property
     def test(self) -> list[str]:
-        return read_sentences(self._folder("test") / "text.txt")
+        return self._held_out("test")
+
+    def _held_out(self, part: str) -> list[str]:
+        """Empty under `harness compare`, which splits nothing."""
+        return read_sentences(self.folders[part] / TEXT) if part in self.folders else []
 
 
 @dataclass(kw_only=True)

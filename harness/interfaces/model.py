@@ -86,6 +86,8 @@ class Model(Component):
 
 def recite(sentences: Sequence[str], babbling: Babbling) -> Iterator[str]:
     """Babble from a fixed text: each sentence once, in random order."""
+    from ..sampling import in_random_order
+
     if babbling.draw > 1:
         raise Undefined("a fixed text has no second, independent babble")
-    return (sentences[index] for index in babbling.rng.permutation(len(sentences)))
+    return in_random_order(sentences, babbling.rng)

@@ -7,10 +7,11 @@ from ..choices import Chosen
 from ..engine.graph import Graph
 from ..engine.steps import Artifact, Part, Step
 from ..errors import HarnessError
-from ..files import digest, short
+from ..files import digest
 from ..interfaces.corpus import Corpus
 from ..interfaces.model import Model
 from ..interfaces.parser import Parser
+from ..labels import short
 from ..matrix import CONTROLS
 from ..study import Study
 from . import learning, texts

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 @action(1, "numpy")
 def train_and_test_parser(
-    job: Job, parser: Parser, corpora: list[Corpus], test: Corpus | None, quick: bool
+    job: Job, parser: Parser, corpora: list[Corpus], test: Corpus | None, quick: bool, threads: int
 ) -> None:
     from ..treebank import Treebank
 
@@ -60,9 +60,8 @@ def accuracy(parsed: "Treebank", gold: "Treebank") -> dict[str, float]:
 
 
 def _words(treebank: "Treebank") -> Iterator[list[tuple[str, str, int, str]]]:
-    heads = iter(treebank.words["head"].to_pylist())
-    for columns in zip(*map(treebank.split, ("form", "upos", "relation")), strict=True):
+    for columns in zip(*map(treebank.split, ("form", "upos", "head", "relation")), strict=True):
         yield [
-            (form.lower(), upos, next(heads), relation.partition(":")[0])
-            for form, upos, relation in zip(*columns, strict=True)
+            (form.lower(), upos, head, relation.partition(":")[0])
+            for form, upos, head, relation in zip(*columns, strict=True)
         ]

@@ -6,8 +6,8 @@ from typing import Any
 from ..choices import Chosen
 from ..engine.graph import Graph
 from ..engine.steps import Artifact, Step
-from ..files import short
 from ..interfaces.metric import Metric
+from ..labels import short
 from ..matrix import Matrix
 from . import measuring
 from .branch import Branch, Learner, Planned, plan_split
@@ -108,7 +108,8 @@ class Plan:
         }
         if metric.defines("measure_stages"):
             label = f"{short(measures.metric.label)}: {learner.title}"
-            step = Step(label, measuring.measure_stages, {"metric": metric, "series": series})
+            arguments = {"metric": metric, "series": series}
+            step = Step(label, measuring.measure_stages, arguments, device=self._device(metric))
             measures.of_stages[learner] = self.graph.add(step)
 
     def _plan_comparisons(self) -> None:
@@ -121,15 +122,18 @@ class Plan:
             study = [series for each in own for series in each.series.values() if succeeded(series)]
             if study and metric.plugin.defines("measure_study"):
                 arguments = {"metric": metric.plugin, "study": study}
-                step = Step(f"{short(metric.label)}: the study", measuring.measure_study, arguments)
+                label, device = f"{short(metric.label)}: the study", self._device(metric.plugin)
+                step = Step(label, measuring.measure_study, arguments, device=device)
                 self.comparisons.append((metric, self.graph.add(step)))
 
     def _step(self, measures: Measures, sample: Planned, work: Any, /, **arguments: Any) -> Step:
         metric = measures.metric
         label = f"{short(metric.label)}: {sample.text.title}"
-        device = self.matrix.study.device if "scores" in metric.plugin.needs else None
-        step = Step(label, work, {"metric": metric.plugin, **arguments}, device=device)
-        return self.graph.add(step)
+        arguments = {"metric": metric.plugin, **arguments}
+        return self.graph.add(Step(label, work, arguments, device=self._device(metric.plugin)))
+
+    def _device(self, metric: Metric) -> str | None:
+        return self.matrix.study.device if "scores" in metric.needs else None
 
     def _sample(self, measures: Measures, sample: Planned) -> dict[str, Any]:
         metric = measures.metric.plugin

@@ -5,15 +5,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ..engine.steps import FACTS, Artifact, action
+from ..engine.steps import Artifact, action
 from ..errors import HarnessError
-from ..files import write_json
+from ..files import FACTS, write_json
 from ..interfaces.corpus import Corpus, LeftOut
 from ..interfaces.job import Job
 from ..reading.summary import CorpusSummary
-from ..text import clean, count_words, has_word, read_sentences, write_sentences
+from ..text import TEXT, clean, count_words, has_word, read_sentences, write_sentences
 
-TEXT = "text.txt"
 PARTS = ("training", "validation", "test")
 _EXAMPLES = 40
 _FEWEST_SENTENCES = 10

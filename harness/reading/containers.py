@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import HarnessError
-from ..files import by_number
+from ..labels import by_number
 from ..limits import check_unpacked
-from ..text import File
+from ..opening import File
 
 _HIDDEN = re.compile(r"(^|/)(\.|__MACOSX/|~\$)|~$|(^|/)(thumbs\.db|desktop\.ini)$", re.IGNORECASE)
 _ABOUT_THE_CORPUS = re.compile(

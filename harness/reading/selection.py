@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from ..errors import HarnessError
-from ..text import File, read_head
+from ..opening import File, read_head
 from .containers import Member, members
 from .foreign import foreign_format
 

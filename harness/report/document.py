@@ -7,10 +7,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ..files import plain_name
-from ..runs.results import Run, Stored
+from ..labels import plain_name
+from ..runs.results import EARLIER, Run, Stored
 from .cells import Sheet
-from .panels import Names, Panel, file_name, panels_of
+from .names import Names, file_name
+from .panels import Panel, panels_of
 
 OVERVIEW = "overview"
 
@@ -70,9 +71,8 @@ class Document:
         notices += self.run.runs[-1]["warnings"]
         outdated = ", ".join(self.run.outdated)
         left_out = (
-            f"Left out here, but still in results.csv: {outdated}, measured against an earlier "
-            "input, counting rule or version of a plugin. Name them in the command to measure "
-            "them again."
+            f"Left out here, but still in results.csv: {outdated}, {EARLIER}. "
+            "Name them in the command to measure them again."
         )
         return [*filter(None, dict.fromkeys(notices)), *[left_out] * bool(outdated)]
 

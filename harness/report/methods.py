@@ -5,7 +5,7 @@ from itertools import starmap
 from typing import Any
 
 from ..catenae.rules import Rules
-from ..files import short
+from ..labels import short
 from ..registry import PLURALS
 from ..runs.results import SAMPLE, Run, Stored
 from ..study import Study

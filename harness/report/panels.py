@@ -1,20 +1,19 @@
 """A run's numbers, arranged by corpus and parser, and averaged over seeds."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..files import plain_name, short
+from ..labels import short
 from ..matrix import CONTROLS
 from ..runs.results import CUT, SAMPLE, Row, Run, Stored
 from .cells import Estimate, Sheet
+from .names import Names, file_name
 
 Measure = tuple[str, str]
 """A metric's label and one of its measures."""
 
-_LONGEST_LABEL = 22
 _DESCRIPTIONS = {"mean_length": "length", "share_counted": "counted", "share_unparsed": "unparsed"}
 
 
@@ -34,33 +33,6 @@ class Line:
     @property
     def is_best(self) -> bool:
         return any(row.get("best") for rows in self.rows.values() for row in rows)
-
-
-class Names:
-    """Labels without their folders or long options, wherever that leaves them distinct."""
-
-    def __init__(self, run: Run) -> None:
-        self._labels: dict[str, set[Any]] = defaultdict(set)
-        for entry in run.entries:
-            for kind, label in entry.labels.items():
-                self._labels[kind].add(label)
-
-    def __call__(self, kind: str, label: Any) -> str:
-        if kind == "seed":
-            return f"seed {label}"
-        is_long = len(short(label)) > _LONGEST_LABEL
-        for shorten in (_plugin_name, short) if is_long else (short,):
-            if sum(shorten(other) == shorten(label) for other in self._labels[kind]) <= 1:
-                return shorten(label)
-        return str(label)
-
-    def several(self, kind: str) -> bool:
-        return len(self._labels[kind]) > 1
-
-    def place(self, labels: dict[str, Any]) -> str:
-        """What tells these labels from the run's others. Empty if the run has no others."""
-        kinds = [kind for kind in ("corpus", "parser", "model", "seed") if kind in labels]
-        return ", ".join(self(kind, labels[kind]) for kind in kinds if self.several(kind))
 
 
 class Panel:
@@ -236,19 +208,6 @@ def panels_of(run: Run) -> list[Panel]:
     for entry in (entry for entry in run.entries if "corpus" in entry.labels):
         groups[entry.labels["corpus"], entry.labels["parser"]].append(entry)
     return [Panel(entries, names) for entries in groups.values()]
-
-
-def file_name(name: str, labels: dict[str, Any], names: Names) -> str:
-    place = [
-        plain_name(names(kind, labels[kind]))
-        for kind in labels
-        if kind != "metric" and names.several(kind)
-    ]
-    return "_".join([name, *place])
-
-
-def _plugin_name(label: str) -> str:
-    return re.split(r":(?=\w+=)", short(label))[0]
 
 
 def _filled(line: Line, rows: Iterable[Row]) -> Line:

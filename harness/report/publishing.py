@@ -2,7 +2,7 @@
 
 from ..engine.graph import Graph
 from ..engine.steps import Step
-from ..files import slug
+from ..labels import slug
 from ..runs.entries import Entry
 from ..runs.folder import RunFolder
 from ..runs.results import COLUMNS, Run

@@ -18,9 +18,9 @@ _WIDEST = 100
 _WIDEST_TEXT = 30
 
 
-def plain_console(stderr: bool = False) -> Console:
+def plain_console() -> Console:
     """A console that reads no markup in what it is given."""
-    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+    return Console(markup=False, highlight=False, emoji=False)
 
 
 def show_run(run: Run) -> None:

@@ -11,7 +11,8 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from ..errors import HarnessError
-from ..files import file_digest, plain_name, read_json, read_versioned, write_json
+from ..files import file_digest, read_json, read_versioned, write_json
+from ..labels import plain_name
 from ..matrix import Matrix
 from ..study import MANIFEST, RUN_FORMAT
 from .entries import Entry
