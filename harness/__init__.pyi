@@ -19,6 +19,7 @@ from .engine.progress import Display as Display
 from .engine.store import download_folder as download_folder
 from .errors import HarnessError as HarnessError
 from .errors import Undefined as Undefined
+from .files import file_digest as file_digest
 from .files import read_versioned as read_versioned
 from .files import replacing as replacing
 from .files import write_output as write_output
@@ -55,6 +56,8 @@ from .opening import read_head as read_head
 from .opening import read_whole as read_whole
 from .options import BabbleOnly as BabbleOnly
 from .options import Tune as Tune
+from .reading.json_lines import json_records as json_records
+from .reading.strays import why_stray as why_stray
 from .reading.summary import CorpusSummary as CorpusSummary
 from .registry import load_registry as load_registry
 from .report.cells import Sheet as Sheet

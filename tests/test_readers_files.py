@@ -163,7 +163,7 @@ def test_files_that_unpack_without_end_are_refused(tmp_path):
 
 
 def test_a_transcript_too_large_to_hold_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr("harness.text.LARGEST_WHOLE_FILE", 20)
+    monkeypatch.setattr("harness.opening.LARGEST_WHOLE_FILE", 20)
     with pytest.raises(HarnessError, match="the limit for this format"):
         read(fill(tmp_path, {"a.cha": CHAT.format("one")}))
 
@@ -211,3 +211,30 @@ def test_a_split_with_an_empty_file_is_refused(tmp_path):
     files = {"training": "full.txt", "validation": "empty.txt", "test": "full.txt"}
     with pytest.raises(HarnessError, match=r"empty\.txt: no sentences"):
         harness.open_corpus({"plugin": "split", **{k: tmp_path / v for k, v in files.items()}})
+
+
+@pytest.mark.parametrize(
+    ("name", "format"),
+    [
+        *((name, ".srt") for name in ("License to Kill.srt", "Manifest.srt", "notice.txt")),
+        *((name, ".txt") for name in ("Copying Beethoven.txt", "possums.txt")),
+        ("info.cha", ".cha"),
+    ],
+)
+def test_a_title_is_not_taken_for_notes_on_the_corpus(tmp_path, name, format):
+    notes = dict.fromkeys(["LICENSE-MIT", "License.txt", "SHA256SUMS", "info.txt"], "Cite us.")
+    notes |= {"metadata.csv": "id,text\n1,Ours.\n", "README.txt": SUBRIP.format("Example")}
+    fill(tmp_path / "corpus", {name: SAMPLES[format].format("Hello"), **notes})
+    assert read(tmp_path / "corpus") == ["Hello."]
+    left_out = harness.describe_corpus(tmp_path / "corpus").files_left_out
+    assert left_out == dict.fromkeys(notes, "about the corpus")
+
+
+def test_compressed_parquet_is_refused_with_the_remedy(tmp_path):
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    pq.write_table(pa.table({"text": ["Hello."]}), table := io.BytesIO())
+    fill(tmp_path, {"a.parquet.gz": table.getvalue()})
+    with pytest.raises(HarnessError, match="unpack it if it is compressed"):
+        read(tmp_path / "a.parquet.gz")

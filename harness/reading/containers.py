@@ -1,6 +1,5 @@
 """The files in a folder or a zip."""
 
-import re
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,12 +10,6 @@ from ..labels import by_number
 from ..limits import check_unpacked
 from ..opening import File
 
-_HIDDEN = re.compile(r"(^|/)(\.|__MACOSX/|~\$)|~$|(^|/)(thumbs\.db|desktop\.ini)$", re.IGNORECASE)
-_ABOUT_THE_CORPUS = re.compile(
-    r"(^|/)(0?(read_?me|licen[cs]e|copying|metadata)([-_. ][^/]*)?"
-    r"|(citation|changelog|contributing|info|notice|manifest|\w*sums)(\.\w+)?)$",
-    re.IGNORECASE,
-)
 # Word, Excel, OpenDocument and EPUB files are zips too.
 _MARKS_OF_A_DOCUMENT = {"[Content_Types].xml", "mimetype"}
 _UNPACKABLE = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
@@ -28,14 +21,6 @@ class Member(NamedTuple):
     """Its path within the folder or zip."""
     file: File
     size: int
-
-    def why_stray(self) -> str:
-        """Why it is plainly no part of the corpus, or the empty string."""
-        if _HIDDEN.search(self.name):
-            return "hidden or system file"
-        if _ABOUT_THE_CORPUS.search(self.name):
-            return "about the corpus"
-        return "" if self.size else "empty"
 
 
 def members(path: File) -> list[Member] | None:

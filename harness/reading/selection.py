@@ -10,6 +10,7 @@ from ..errors import HarnessError
 from ..opening import File, read_head
 from .containers import Member, members
 from .foreign import foreign_format
+from .strays import why_stray
 
 if TYPE_CHECKING:
     from ..interfaces.corpus import FileCorpus
@@ -75,7 +76,7 @@ def select(path: File, reader: Reader, readers: Sequence[Reader], encoding: str)
             other = f"for the reader {found.readers[0].plugin_name}" if found.readers else ""
             selection.unread[member.name] = found.foreign or other or "of no known format"
         else:
-            selection.strays[member.name] = member.why_stray()
+            selection.strays[member.name] = why_stray(member.name) or "empty"
     if not selection.files:
         name, why = next(iter((selection.unread or selection.strays).items()), ("", ""))
         example = f" ({name}: {why})" if name else ""
@@ -103,8 +104,11 @@ def _matches(
     inside: list[Member], readers: Sequence[Reader], encoding: str
 ) -> Iterator[tuple[Member, Match]]:
     for member in inside:
-        if not member.why_stray():
-            yield member, _match(member.file, readers, encoding)
+        # Some files are strays whatever they hold, and are not even opened.
+        if member.size and not why_stray(member.name, has_data_format=True):
+            found = _match(member.file, readers, encoding)
+            if not why_stray(member.name, any(not each.is_default for each in found.readers)):
+                yield member, found
 
 
 def _contenders(
