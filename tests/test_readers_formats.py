@@ -322,3 +322,44 @@ def test_real_files_read_with_no_markup(shared, folder, markup, fewest):
     assert [each for each in sentences if re.search(markup, each)] == []
     assert len(sentences) >= fewest
     assert len(summary.files) == len(list(path.iterdir()))
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "sentences"),
+    [
+        ("I was going to", "- Stop it.", ["I was going to", "Stop it."]),
+        ("I was going to", "ANN: Stop it.", ["I was going to", "Stop it."]),
+        ("<v Bo>I was going to", "<v Ann>Stop it.", ["I was going to", "Stop it."]),
+        ("<v Bo>I was going to", "<v.loud Bo>stop it.", ["I was going to stop it."]),
+        ("- I was going to\n- [gasps]", "stop it.", ["I was going to stop it."]),
+        ("<v Bo>I was going to", "<v Bo>I was going to\nstop it.", ["I was going to stop it."]),
+    ],
+)
+def test_only_a_new_speaker_cuts_a_sentence_between_cues(save, first, second, sentences):
+    text = f"WEBVTT\n\n00:01.000 --> 00:02.000\n{first}\n\n00:02.000 --> 00:03.000\n{second}\n"
+    assert read(save("a.vtt", text)) == sentences
+
+
+def test_speakers_count_though_the_first_record_names_none(save):
+    records = [{"text": "start"}, {"text": "mine", "speaker": "CHI"}, {"text": "hi", "role": "Mom"}]
+    path = save("a.jsonl", "\n".join(map(json.dumps, records)))
+    assert read(path) == ["start", "hi"]
+    assert read(path, speakers="child") == ["mine"]
+    assert [each.text for each in harness.open_corpus(path).child_speech()] == ["mine"]
+
+
+@pytest.mark.parametrize(
+    ("role", "age", "kept"),
+    [("Mother", 17, True), ("Babysitter", 16, True), ("Relative", 4, False), ("Sister", 19, True)],
+)
+def test_an_age_decides_only_where_the_role_does_not(save, role, age, kept):
+    headers = f"@Begin\n@Participants:\tANN {role}\n@ID:\teng|A|ANN|{age};||||{role}|||\n"
+    path = save("a.cha", headers + "*ANN:\thello .\n*FAT:\twhat ?\n@End\n")
+    assert read(path) == ["hello."] * kept + ["what?"]
+
+
+def test_a_transcript_with_no_headers_or_telling_name_needs_a_choice(save):
+    path = save("a.txt", "*MOT:\thello .\n*CHI:\tno .\n")
+    with pytest.raises(HarnessError, match=r"which reader to use \(babylm, chat\)"):
+        read(path)
+    assert list(harness.read_corpus(f"chat:path={path}")) == ["hello."]

@@ -7,10 +7,12 @@ from itertools import chain
 import harness
 
 from .captions import TURN, spoken_part
-from .chat import MAIN_TIER, has_headers, starts_with_tiers
-from .sentences import CHARACTERS_JUDGED, SplitsSentences, are_wrapped, detokenize, unwrapped
+from .layout import CHARACTERS_JUDGED, are_wrapped, unwrapped
+from .sentences import SplitsSentences
+from .signs import MAIN_TIER, has_headers, starts_with_tiers
 from .speakers import HasSpeakers, Speaker
 from .speech import line_as_spoken
+from .tokens import detokenize
 
 _SOURCES = (
     "(ao)?childes|bnc_spoken|cbt|children_stories|gutenberg|open_subtitles|qed"

@@ -7,8 +7,8 @@ import harness
 
 from .sentences import STOPS
 
-TURN = "\x1e"
-"""Stands for the dash or name that marks a new speaker."""
+TURN = "\x01"
+"""Stands for the dash or name that marks a new speaker. No `strip` takes it for white space."""
 
 _STYLING = re.compile(r"</?[^\W\d][^<>]*>|\{[^{}]*\}")
 _SOUND = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|（[^（）]*）|【[^【】]*】")  # noqa: RUF001

@@ -7,11 +7,9 @@ from typing import Any, NamedTuple
 
 import harness
 
+from .signs import has_headers, starts_with_tiers
 from .speakers import HasAges, Speaker
 from .speech import UNINTELLIGIBLE, as_spoken, is_unintelligible
-
-_HEADER = re.compile(r"^[ \t]*@(UTF8|Begin|Participants:|ID:)", re.MULTILINE)
-MAIN_TIER = re.compile(r"^\*(\w+):[ \t]", re.MULTILINE)
 
 _STRAY_LINE = re.compile(r"^(?:[^*%@\s]|\*(?![^\s:]+:))", re.MULTILINE)
 _CONTINUATION = re.compile(r"\n\s*(?<=[ \t])(?!\*\w+:|%\w+:|@[A-Z])")
@@ -67,16 +65,6 @@ class Chat(HasAges):
                 [transcript], parallel=False, strict=False, mor_tier=None, gra_tier=None
             )
             yield from _transcribed(parsed, file)
-
-
-def has_headers(head: str) -> bool:
-    return head.lstrip().startswith("@") and bool(_HEADER.search(head))
-
-
-def starts_with_tiers(head: str) -> bool:
-    """Whether these are mostly a transcript's lines, which may have lost their headers."""
-    lines = [line for line in head.split("\n") if line[:1].strip() and line[0] not in "%@"]
-    return len(MAIN_TIER.findall(head)) > len(lines) / 2
 
 
 def _transcribed(parsed: Any, file: harness.File) -> Iterator[_Utterance]:

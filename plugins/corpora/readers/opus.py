@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import harness
 
 from .captions import TURN, spoken_part
-from .sentences import detokenize
+from .tokens import detokenize
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element

@@ -5,7 +5,8 @@ from itertools import chain
 
 import harness
 
-from .sentences import CHARACTERS_JUDGED, SplitsSentences, are_wrapped, break_sentences, unwrapped
+from .layout import CHARACTERS_JUDGED, are_wrapped, break_sentences, unwrapped
+from .sentences import SplitsSentences
 
 
 class Prose(SplitsSentences):

@@ -1,7 +1,6 @@
 """The rows of a table, whichever way it is stored."""
 
 import csv
-import json
 import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -78,18 +77,9 @@ def delimited_rows(lines: Iterable[str], header: Header, file: harness.File) -> 
             yield number, dict(zip(header.names, chain(cells, [""] * width), strict=False))
 
 
-def json_records(lines: Iterable[str], file: harness.File) -> Iterator[Row]:
-    for number, line in enumerate(lines, 1):
-        if line := line.lstrip("\ufeff").strip():
-            try:
-                record = json.loads(line, strict=False)
-            except (ValueError, RecursionError):
-                record = None
-            if not isinstance(record, dict):
-                raise harness.HarnessError(
-                    f"{file}, line {number}: not a JSON object. Write one whole object a line."
-                )
-            yield number, {plain_name(key): value for key, value in record.items()}
+def json_rows(lines: Iterable[str], file: harness.File) -> Iterator[Row]:
+    for number, record in harness.json_records(lines, file):
+        yield number, {plain_name(key): value for key, value in record.items()}
 
 
 def parquet_rows(file: harness.File, wanted: Callable[[str], bool]) -> Iterator[Row]:

@@ -14,11 +14,12 @@ from .ages import months_in_chat_age
 _TARGET = "target_child"
 _ADULT_MONTHS = 18 * 12
 _ADULT_ROLES = frozenset(
-    """adult aunt babysitter camera_operator caregiver caretaker clinician dad doctor experimenter
-    family_friend father grandfather grandmother grandparent housekeeper investigator mom mother
-    mum nanny nurse observer parent relative researcher target_adult teacher therapist uncle
-    visitor""".split()  # noqa: SIM905
+    """adult babysitter camera_operator caregiver caretaker clinician dad doctor experimenter
+    father grandfather grandmother grandparent housekeeper investigator mom mother mum nanny nurse
+    observer parent researcher target_adult teacher therapist""".split()  # noqa: SIM905
 )
+_MOSTLY_ADULT_ROLES = frozenset(["aunt", "family_friend", "relative", "uncle", "visitor"])
+"""Small children have these too, so a recorded age decides."""
 _ROLES_BY_CODE = {
     **{"CHI": "Target_Child", "MOT": "Mother", "MOM": "Mother", "FAT": "Father", "DAD": "Father"},
     **{"INV": "Investigator", "EXP": "Investigator", "OBS": "Observer", "ADU": "Adult"},
@@ -51,9 +52,11 @@ class Speaker:
         """One of whom nothing at all is known counts, or a table of any dialogue would be empty."""
         if self.is_target:
             return False
+        if _plain(self.role) in _ADULT_ROLES:
+            return True
         if self.age_months:
             return self.age_months >= _ADULT_MONTHS
-        return not self.role or _plain(self.role) in _ADULT_ROLES
+        return not self.role or _plain(self.role) in _MOSTLY_ADULT_ROLES
 
 
 class HasSpeakers(harness.FileCorpus):
@@ -110,7 +113,8 @@ def _why_not_speaker(speaker: Speaker, wanted: tuple[str, ...]) -> harness.LeftO
         names.discard("child")
     if names & set(map(_plain, wanted)):
         return None
-    return harness.LeftOut(f"said by {speaker.role or speaker.code}, not among the speakers")
+    who = speaker.role or speaker.code or "someone unnamed"
+    return harness.LeftOut(f"said by {who}, not among the speakers")
 
 
 def _plain(name: str) -> str:

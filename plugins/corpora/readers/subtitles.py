@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import harness
 
 from .captions import TURN, spoken_part
-from .sentences import ENDS_SENTENCE, SplitsSentences, join_lines
+from .layout import join_lines
+from .sentences import ENDS_SENTENCE, SplitsSentences
 
 _TIMING = re.compile(r"(?m)^[ \t]*(\d+:)?\d\d?:\d\d?[.,]\d+ *--> *(\d+:)?\d\d?:\d\d?[.,]\d+")
 _SUBSTATION = "[Script Info]"
@@ -16,6 +18,7 @@ _VTT_NOT_TEXT = re.compile(
     r"\n\n(?:NOTE|STYLE|REGION)\b(?:.|\n(?!\n))*|\n\n(?!.*-->).+(?=\n.*-->)"
     r"|<[\d:.]+>|<rt>.*?</rt>"
 )
+_VOICE = re.compile(r"<v(?=[ .])[^ <>]*([^<>]*)>")
 _ELLIPSIS_BEFORE, _ELLIPSIS_AFTER = re.compile(r"^(\.{2,}|…) ?"), re.compile(r" ?(\.{2,}|…)$")
 _LONGEST_PAUSE_MS = 3000
 _LONGEST_PASSAGE = 2000
@@ -43,7 +46,8 @@ class Subtitles(SplitsSentences):
         for cue in _cues(harness.read_whole(file, self.encoding), file):
             spoken = spoken_part(cue.text)
             if isinstance(spoken, str):
-                cues.append(cue._replace(text=join_lines(spoken.split("\n"))))
+                # A last turn that held only a sound interrupts no sentence.
+                cues.append(cue._replace(text=join_lines(spoken.split("\n")).rstrip(f"{TURN} ")))
             else:
                 yield spoken
         turns = (turn for passage in _passages(cues) for turn in passage.split(TURN))
@@ -57,7 +61,7 @@ def _cues(text: str, file: harness.File) -> Iterator[_Cue]:
     text = re.sub(r"(?m)[ \t]+$(?<!^ )|\ufeff", "", text)
     format = _format_of(text, file)
     if format == "vtt":
-        text = _VTT_NOT_TEXT.sub("", re.sub(r"<v[ .][^<>]*>", "- ", text))
+        text = _VTT_NOT_TEXT.sub("", _voices_as_dashes(text))
     try:
         events = SSAFile.from_string(text, format).get_text_events()
     except (ValueError, IndexError, KeyError) as error:
@@ -68,11 +72,19 @@ def _cues(text: str, file: harness.File) -> Iterator[_Cue]:
     above, above_end = "", -1
     for event in events:
         lines = list(filter(None, map(harness.clean, event.plaintext.split("\n"))))
-        rolls = format == "vtt" and lines[:1] == [above] and event.start == above_end
+        undashed = [line.removeprefix("- ") for line in lines]
+        rolls = format == "vtt" and undashed[:1] == [above] and event.start == above_end
         if lines[rolls:]:
             italic = event.text.lstrip().startswith(r"{\i1}")
             yield _Cue("\n".join(lines[rolls:]), event.start, event.end, italic)
-        above, above_end = "".join(lines[-1:]), event.end
+        above, above_end = "".join(undashed[-1:]), event.end
+
+
+def _voices_as_dashes(text: str) -> str:
+    """WebVTT names the voice in every cue, but only a change of voice is a turn."""
+    parts = _VOICE.split(text)
+    parts[1::2] = ["- " * (voice != before) for before, voice in pairwise([None, *parts[1::2]])]
+    return "".join(parts)
 
 
 def _format_of(text: str, file: harness.File) -> str:

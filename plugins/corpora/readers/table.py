@@ -10,10 +10,11 @@ from typing import Any
 import harness
 
 from . import ages, rows
-from .sentences import CHARACTERS_JUDGED, ENDS_SENTENCE, SplitsSentences, are_paragraphs
+from .layout import CHARACTERS_JUDGED, are_paragraphs
+from .sentences import ENDS_SENTENCE, SplitsSentences
+from .signs import is_wiki_json
 from .speakers import HasAges, Speaker
 from .speech import line_as_spoken
-from .wikiextractor import is_wiki_json
 
 _TEXT = ("text", "utterance", "gloss", "sentence")
 _ROLE = ("speaker_role", "role")
@@ -75,10 +76,10 @@ class Table(HasAges, SplitsSentences):
 
     def child_speech(self) -> Iterator[harness.ChildUtterance]:
         for file in self.files():
-            months_of = self._age_reader(file)
+            # A table that names no speakers, but gives ages, holds the children's own speech.
+            months_of, only_children = self._age_reader(file), not self._names_speakers(file)
             for number, row, speaker, text in self._utterances(file):
-                # A table that names no speakers, but gives ages, holds the children's own speech.
-                if (speaker is None or speaker.is_target) and isinstance(text, str):
+                if (only_children or speaker.is_target) and isinstance(text, str):
                     months = months_of(number, row)
                     if not self.why_not_age(months):
                         name = _cell(row, _CHILD) or file.name.partition(".")[0]
@@ -86,33 +87,35 @@ class Table(HasAges, SplitsSentences):
                         yield harness.ChildUtterance(text, child, months)
 
     def _said(self, file: harness.File) -> Iterator[str | harness.LeftOut]:
+        if self.speakers not in (("adults",), ("all",)) and not self._names_speakers(file):
+            raise harness.HarnessError(
+                f"{file}: no column says who speaks. Name one speaker_role or speaker_code, "
+                "or leave out the option speakers."
+            )
         months_of = self._age_reader(file)
         for number, row, speaker, text in self._utterances(file):
-            if speaker is None and self.speakers not in (("adults",), ("all",)):
-                raise harness.HarnessError(
-                    f"{file}: no column says who speaks. Name one speaker_role or speaker_code, "
-                    "or leave out the option speakers."
-                )
             wrong_age = self.why_not_age(months_of(number, row)) if self.limits_age else None
-            yield wrong_age or (speaker and self.why_not_speaker(speaker)) or text
+            yield wrong_age or self.why_not_speaker(speaker) or text
+
+    def _names_speakers(self, file: harness.File) -> bool:
+        """In JSON Lines, any record may be the first to have the key."""
+        return any(name in row for _, row in self._rows(file) for name in _ROLE + _CODE)
 
     def _utterances(
         self, file: harness.File
-    ) -> Iterator[tuple[int, dict[str, Any], Speaker | None, str | harness.LeftOut]]:
-        column, has_speakers, speaker_for = "", False, cache(Speaker.create)
+    ) -> Iterator[tuple[int, dict[str, Any], Speaker, str | harness.LeftOut]]:
+        column, speaker_for = "", cache(Speaker.create)
         for number, row in self._rows(file):
-            if not column:
-                column = self._text_column(list(row), file)
-                has_speakers = any(name in row for name in _ROLE + _CODE)
+            column = column or self._text_column(list(row), file)
             if isinstance(row.get(column), list | dict | bytes):
                 raise harness.HarnessError(
                     f"{file}, row {number}: {column} is not text. Choose another with column=NAME."
                 )
-            speaker = speaker_for(_cell(row, _CODE), _cell(row, _ROLE)) if has_speakers else None
+            speaker = speaker_for(_cell(row, _CODE), _cell(row, _ROLE))
             text = _cell(row, (column,))
             if not text:
                 yield number, row, speaker, harness.LeftOut("empty cell")
-            elif column == "gloss" or (speaker and speaker.role):
+            elif column == "gloss" or speaker.role:
                 yield number, row, speaker, _transcribed(text, _cell(row, ("type",)))
             else:
                 yield number, row, speaker, text
@@ -127,7 +130,7 @@ class Table(HasAges, SplitsSentences):
             first = rest.readlines(CHARACTERS_JUDGED)
             lines, filled = chain(first, rest), next(filter(str.strip, first), "")
             if filled.lstrip().startswith(("{", "[")):
-                yield from rows.json_records(lines, file)
+                yield from rows.json_rows(lines, file)
             elif filled:
                 numbered = None if self.header else rows.numbered_columns(filled)
                 header = numbered or rows.find_header(first, self._is_text)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import harness
 
-from .sentences import CHARACTERS_JUDGED, are_paragraphs, are_wrapped
+from .layout import CHARACTERS_JUDGED, are_paragraphs, are_wrapped
 
 
 class Text(harness.FileCorpus, default=True):

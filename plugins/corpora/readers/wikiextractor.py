@@ -7,8 +7,8 @@ from itertools import chain, starmap
 
 import harness
 
-from .rows import json_records
 from .sentences import ENDS_SENTENCE, SplitsSentences
+from .signs import is_wiki_json
 
 HEADING = harness.LeftOut("title, heading or list item")
 
@@ -39,17 +39,8 @@ class Wikiextractor(SplitsSentences):
                 yield harness.LeftOut("a formula, markup or bare number") if marked_up else sentence
 
 
-def is_wiki_json(head: str) -> bool:
-    """Whether the records are articles. Other tables have these keys too, but not this address."""
-    return bool(
-        re.match(r'\s*\{\s*"(id|revid|url|title|text)"\s*:', head)
-        and re.search(r'"url"\s*:\s*"[^"]*(curid=|wikipedia\.org)|"revid"\s*:', head)
-        and re.search(r'"text"\s*:', head)
-    )
-
-
 def _in_json(lines: Iterable[str], file: harness.File) -> Iterator[tuple[str, list[str]]]:
-    for number, article in json_records(lines, file):
+    for number, article in harness.json_records(lines, file):
         if not isinstance(text := article.get("text", False), str | None):
             raise harness.HarnessError(f"{file}, line {number}: no text. Extract the dump again.")
         yield str(article.get("title")), (text or "").splitlines()
