@@ -316,9 +316,9 @@ GOOD_LINE = blimp(("x", "a", "b"))
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("p.jsonl", GOOD_LINE + '\n{"sentence_good": "a', "line 3: not one whole JSON object"),
-        ("p.json", f"[{GOOD_LINE.strip()}]", "line 1: not one whole JSON object"),
-        ("p.txt", "Pairs\n" + GOOD_LINE, "line 1: not one whole JSON object"),
+        ("p.jsonl", GOOD_LINE + '\n{"sentence_good": "a', "line 3: not a JSON object"),
+        ("p.json", f"[{GOOD_LINE.strip()}]", "line 1: not a JSON object"),
+        ("p.txt", "Pairs\n" + GOOD_LINE, "line 1: not a JSON object"),
         ("p.jsonl", GOOD_LINE + '{"sentence_good": "a"}', "line 2: sentence_bad is missing"),
         ("p.jsonl", blimp(("x", 3, "b")), "line 1: sentence_good holds no sentence"),
         ("p.txt", "a\nb\nc\n", "line 3: this sentence has no partner"),
@@ -332,6 +332,12 @@ def test_bad_pairs_are_refused_before_any_work(tmp_path, name, content, message)
     (tmp_path / name).write_text(content)
     with pytest.raises(HarnessError, match=f"{name}[,:] {message}"):
         Acceptability(pairs=tmp_path / name).ready()
+
+
+def test_pairs_joined_end_to_end_are_read(tmp_path):
+    line = '\ufeff{"sentence_good": "a\tb", "sentence_bad": "b a"}\n'
+    (tmp_path / "p.jsonl").write_text(line * 2, "utf-8")
+    assert read_pairs(tmp_path) == [("p", "a b", "b a")] * 2
 
 
 def test_a_folder_with_no_pairs_or_two_of_one_name_is_refused(tmp_path):

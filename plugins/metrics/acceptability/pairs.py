@@ -1,6 +1,5 @@
 """Reading minimal pairs in the formats of BLiMP and Zorro."""
 
-import json
 from collections.abc import Iterator
 from itertools import pairwise, zip_longest
 from pathlib import Path
@@ -10,14 +9,11 @@ import harness
 from harness import HarnessError
 
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
-_NOT_PAIRS = (".", "readme", "license", "licence")
 _FIELDS = ("sentence_good", "sentence_bad")
 _FORMATS = (
     "Give JSON lines with sentence_good and sentence_bad (BLiMP), or text with each "
     "ungrammatical sentence on the line above its grammatical one (Zorro)."
 )
-
-Lines = list[tuple[int, str]]
 
 
 class Pair(NamedTuple):
@@ -34,7 +30,7 @@ def read_pairs(path: Path) -> list[Pair]:
         for file in sorted(path.rglob("*"))
         if file.is_file()
         and harness.format_suffix(file) in (*_JSON_SUFFIXES, ".txt")
-        and not any(part.lower().startswith(_NOT_PAIRS) for part in file.relative_to(path).parts)
+        and not harness.why_stray(file.relative_to(path).as_posix())
     ]
     if not files:
         raise HarnessError(f"{path}: holds no .jsonl or .txt file of pairs. {_FORMATS}")
@@ -50,31 +46,26 @@ def read_pairs(path: Path) -> list[Pair]:
 
 def _read_file(path: Path) -> list[Pair]:
     with harness.open_text(path) as file:
-        lines = [(number, line.strip()) for number, line in enumerate(file, 1) if line.strip()]
-    if not lines:
+        lines = [line.strip() for line in file]
+    if not any(lines):
         raise HarnessError(f"{path}: no pairs. {_FORMATS}")
     suffix = harness.format_suffix(path)
     if suffix in (".csv", ".tsv"):
         raise HarnessError(f"{path}: a table is not a format of pairs. {_FORMATS}")
-    is_json = suffix in _JSON_SUFFIXES or any(line.startswith('{"') for _, line in lines)
+    is_json = suffix in _JSON_SUFFIXES or any(line.startswith('{"') for line in lines)
     return list(_blimp(path, lines) if is_json else _zorro(path, lines))
 
 
-def _blimp(path: Path, lines: Lines) -> Iterator[Pair]:
+def _blimp(path: Path, lines: list[str]) -> Iterator[Pair]:
     name = _name(path)
-    for number, line in lines:
-        try:
-            record = json.loads(line)
-        except (ValueError, RecursionError):
-            record = None
-        if not isinstance(record, dict):
-            raise HarnessError(f"{path}, line {number}: not one whole JSON object. {_FORMATS}")
+    for number, record in harness.json_records(lines, path, _FORMATS):
         good, bad = (_sentence(record.get(field), path, number, field) for field in _FIELDS)
         yield Pair(harness.clean(str(record.get("UID") or "")) or name, good, bad)
 
 
-def _zorro(path: Path, lines: Lines) -> Iterator[Pair]:
+def _zorro(path: Path, written: list[str]) -> Iterator[Pair]:
     name = _name(path)
+    lines = [(number, line) for number, line in enumerate(written, 1) if line]
     for number, line in lines:
         if "\t" in line:
             raise HarnessError(f"{path}, line {number}: holds columns, not a sentence. {_FORMATS}")
