@@ -172,6 +172,15 @@ def test_a_wrong_checksum_is_refused(hosts, tmp_path):
         built_in("parser", f"udpipe:sha256={'0' * 64}").ready()
 
 
+def test_a_mistyped_checksum_does_not_cost_the_downloaded_model(hosts):
+    model = built_in("parser", "udpipe").ready().model
+    with pytest.raises(harness.HarnessError, match="checksum is wrong"):
+        built_in("parser", f"udpipe:sha256={'0' * 64}").ready()
+    hosts.clear()
+    assert built_in("parser", "udpipe").ready().model == model
+    assert not hosts
+
+
 def test_a_model_with_no_known_checksum_needs_two_sources_that_agree(hosts, tmp_path):
     model = built_in("parser", "udpipe:language=fr").ready().model
     assert model.name.startswith("french-gsd")

@@ -4,17 +4,16 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
 
-from pydantic import PositiveInt
-
 import harness
 
+from ..trainable import TOY_MODEL, Trainable
 from .folder import ModelFolder
 
 if TYPE_CHECKING:
     from .engine import Engine
 
 
-class Stanza(harness.Parser, name="stanza"):
+class Stanza(Trainable, name="stanza"):
     """Stanza, a neural parser with published models for many languages. It uses a GPU if any."""
 
     uses_device = True
@@ -32,8 +31,6 @@ class Stanza(harness.Parser, name="stanza"):
     With `model`, it picks one of the folder's languages."""
     package: Literal["default", "default_fast"] = "default"
     """Which of a language's published models. `default_fast` has no character language model."""
-    iterations: PositiveInt = 10
-    """For `train-parser`: passes over the treebank."""
 
     def ready(self) -> Self:
         from .published import fetch
@@ -49,16 +46,12 @@ class Stanza(harness.Parser, name="stanza"):
     def tokenize(self, sentences: Sequence[str], job: harness.Job) -> Iterator[list[str]]:
         return self._engine(job).tokenize(sentences)
 
-    def assumed_language(self) -> str | None:
-        return "en" if self.wants_training() else None
-
-    def wants_training(self) -> bool:
-        return self.model is None and self.language is None
-
-    def train(self, trees: "harness.Treebank", target: Path, job: harness.Job, quick: bool) -> None:
+    def _train(
+        self, trees: "harness.Treebank", target: Path, job: harness.Job, passes: int | None
+    ) -> None:
         from .training import train
 
-        train(trees, target, job, None if quick else self.iterations)
+        train(trees, target, job, passes)
 
     def with_model(self, model: Path) -> Self:
         return self.model_copy(update={"model": model, "language": None, "package": "default"})
@@ -67,7 +60,7 @@ class Stanza(harness.Parser, name="stanza"):
         from .published import is_published
 
         if self.wants_training():
-            model = "a small model trained on the corpus's own trees"
+            model = TOY_MODEL
         elif self.model and not is_published(self.model):
             model = f"the model {self.model.name}"
         else:

@@ -43,7 +43,6 @@ from .folder import OWN_LANGUAGE, own_file, write_own_index
 from .hardware import choose_device, repeatable
 from .recipes import SMALL, TOY, Recipe
 
-_TOY_WORDS = 25_000
 _TOY_PASSES = 4
 _BATCH_WORDS = (500, 1_500)
 """The least and the most. Between them, a batch is a hundredth of the treebank."""
@@ -58,7 +57,6 @@ _MOST_SPELLING_STEPS_A_PASS = 60
 def train(trees: "harness.Treebank", target: Path, job: harness.Job, passes: int | None) -> None:
     """`passes` is None for a toy."""
     if passes is None:
-        trees = trees.take(range(max(1, (trees.lengths.cumsum() <= _TOY_WORDS).sum())))
         job = replace(job, threads=1)  # on networks this small, threads only wait for each other
     job.seed_global_generators()
     sentences = examples(trees)

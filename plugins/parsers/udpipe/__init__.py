@@ -8,8 +8,10 @@ from pydantic import Field, PositiveInt
 
 import harness
 
+from ..trainable import TOY_MODEL, Trainable
 
-class UDPipe(harness.Parser, name="udpipe", default=True):
+
+class UDPipe(Trainable, name="udpipe", default=True):
     """UDPipe 1, the paper's parser: quick on a laptop, with published models for 60 languages."""
 
     libraries = ("ufal.udpipe",)
@@ -28,8 +30,6 @@ class UDPipe(harness.Parser, name="udpipe", default=True):
     """The checksum that a downloaded model must have."""
     mirror: str | None = Field(default=None, pattern="^https?://")
     """The URL of a folder to download published models from, in place of the publisher's."""
-    iterations: PositiveInt = 10
-    """For `train-parser`: passes over the treebank."""
 
     def ready(self) -> Self:
         from .published import fetch, model_name
@@ -52,19 +52,14 @@ class UDPipe(harness.Parser, name="udpipe", default=True):
 
         return load(Path(str(self.model))).tokenize(sentences)
 
-    def assumed_language(self) -> str | None:
-        return "en" if self.wants_training() else None
-
-    def wants_training(self) -> bool:
-        return self.model is None and self.language is None
-
-    def train(self, trees: "harness.Treebank", target: Path, job: harness.Job, quick: bool) -> None:
+    def _train(
+        self, trees: "harness.Treebank", target: Path, job: harness.Job, passes: int | None
+    ) -> None:
         from .training import train
 
-        train(trees, target, job, None if quick else self.iterations)
+        train(trees, target, job, passes)
 
     def methods(self) -> str:
-        model = f"the model {Path(self.model).name}" if self.model else "a small model"
-        origin = "" if self.model else " trained on the corpus's own trees"
+        model = f"the model {Path(self.model).name}" if self.model else TOY_MODEL
         beam = f" and a beam of {self.beam_search}" if self.beam_search else ""
-        return f"Text was parsed by UDPipe (Straka & Straková, 2017) with {model}{origin}{beam}."
+        return f"Text was parsed by UDPipe (Straka & Straková, 2017) with {model}{beam}."

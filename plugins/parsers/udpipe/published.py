@@ -1,6 +1,5 @@
 """The published models (Universal Dependencies 2.5), downloaded once."""
 
-import hashlib
 import logging
 import re
 from pathlib import Path
@@ -58,14 +57,15 @@ def fetch(name: str, sha256: str | None, mirror: str | None) -> Path:
     record, checksum = path.with_suffix(".sha256"), sha256 or CHECKSUMS.get(name)
     with FileLock(path.with_suffix(".lock")):
         checksum = checksum or (record.read_text() if record.exists() else None)
-        if not (checksum and path.exists() and _sha256(path) == checksum.lower()):
+        if not (checksum and path.exists() and harness.file_digest(path) == checksum.lower()):
             log.info(f"Downloading {path.name}. Licence: CC BY-NC-SA 4.0, not for commercial use.")
-            _download(path, checksum, [mirror] if mirror else list(SOURCES))
-            record.write_text(_sha256(path))
+            with harness.replacing(path) as partial:
+                _download(path.name, partial, checksum, [mirror] if mirror else list(SOURCES))
+            record.write_text(harness.file_digest(path))
     return path
 
 
-def _download(path: Path, checksum: str | None, sources: list[str]) -> None:
+def _download(name: str, path: Path, checksum: str | None, sources: list[str]) -> None:
     """With no known checksum, the first source's copy supplies one that the next must match."""
     import pooch
 
@@ -74,7 +74,7 @@ def _download(path: Path, checksum: str | None, sources: list[str]) -> None:
     for source in sources:
         path.unlink(missing_ok=True)
         try:
-            url = f"{source.rstrip('/')}/{path.name}"
+            url = f"{source.rstrip('/')}/{name}"
             pooch.retrieve(url, checksum and f"sha256:{checksum}", path.name, path.parent)
         except OSError as error:
             status = getattr(getattr(error, "response", None), "status_code", None)
@@ -85,13 +85,8 @@ def _download(path: Path, checksum: str | None, sources: list[str]) -> None:
             continue
         if checksum:
             return
-        checksum = _sha256(path)
-    path.unlink(missing_ok=True)
+        checksum = harness.file_digest(path)
     raise harness.HarnessError(
-        f"Could not download {path.name} ({cause}). Get it from {HANDLE}, "
+        f"Could not download {name} ({cause}). Get it from {HANDLE}, "
         "and pass it as --parser udpipe:model=FILE."
     )
-
-
-def _sha256(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()

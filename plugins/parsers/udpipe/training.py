@@ -14,7 +14,6 @@ from ufal import udpipe
 
 import harness
 
-_QUICK_WORDS = 25_000
 _SMALL_GUESSER = "guesser_enrich_dictionary=1;guesser_suffix_rules=5"
 # Roughly the share of the time that each part takes.
 _SHARES = {"tokenizer": 0.3, "tagger": 0.2, "parser": 0.5}
@@ -22,8 +21,6 @@ _SHARES = {"tokenizer": 0.3, "tagger": 0.2, "parser": 0.5}
 
 def train(trees: "harness.Treebank", target: Path, job: harness.Job, passes: int | None) -> None:
     """`passes` is None for a toy."""
-    if passes is None:
-        trees = trees.take(range(max(1, (trees.lengths.cumsum() <= _QUICK_WORDS).sum())))
     rounds = {"tokenizer": passes or 1, "tagger": passes or 2, "parser": passes or 3}
     options = [
         f"epochs={rounds['tokenizer']}",
