@@ -80,3 +80,9 @@ def test_it_mends_an_lstms_poor_learning_rate(tmp_path):
     assert harness.tune(**settings, search=["learning_rate"], minutes=0).trials == 4
     with pytest.raises(harness.HarnessError, match="no such numeric option"):
         harness.tune(**settings, search=["colour"])
+
+
+def test_a_model_with_no_loss_is_trained_only_once(cli, tmp_path):
+    (tmp_path / "bowl.py").write_text(BOWL.replace("(self.x - 3) ** 2 + 1 / (1 + step)", "None"))
+    assert "Tune another model" in cli.error("tune", *FLAGS)
+    assert (tmp_path / "tried.txt").read_text().split() == ["9.5"]

@@ -8,11 +8,10 @@ from pathlib import Path
 from typing import Any
 
 import optuna
-import tomli_w
 from filelock import FileLock, Timeout
 from optuna.trial import FrozenTrial, TrialState
 
-from ..choices import Choice, Chosen, choose
+from ..choices import Chosen
 from ..engine.graph import Graph
 from ..engine.steps import Artifact
 from ..errors import HarnessError
@@ -23,9 +22,10 @@ from ..matrix import Source, choose_all
 from ..pipeline.annotator import Annotator
 from ..pipeline.branch import plan_split
 from ..registry import Registry, load_registry
-from ..study import STUDY_FORMAT, Study
+from ..study import Study
 from .space import Range, search_space
-from .trials import lowest_loss
+from .study_file import study_text
+from .trials import NoLoss, lowest_loss
 
 _DEFAULT_TRIALS = 20
 _RANDOM_TRIALS = 5
@@ -138,6 +138,8 @@ class _Tuner:
             loss = lowest_loss(model, self.split, self.study, trial, self.graph.display, label)
             self.search.tell(trial, loss)
             outcome = f"loss {loss:.4f}"
+        except NoLoss:
+            raise
         except Exception as stop:
             # Options that diverge, clash or run out of memory are ranked last, like pruned ones.
             pruned = isinstance(stop, optuna.TrialPruned)
@@ -151,17 +153,7 @@ class _Tuner:
     def write(self, output: Path, corpus: Chosen[Corpus]) -> None:
         if not self.search.get_trials(states=[TrialState.COMPLETE]):
             return
-        study = self.study
-        given = study.settings().items()
-        document = {
-            "format": STUDY_FORMAT,
-            **{name: value for name, value in given if name in study.model_fields_set},
-            "plugin": [str(file.resolve()) for file in study.plugin],
-            "corpus": [corpus.table()],
-            "model": [Chosen(f"{self.model.plugin.plugin_name}-tuned", self._best()).table()],
-            **{kind: self._tables(kind) for kind in ("parser", "metric")},
-        }
-        text = tomli_w.dumps(_without_blanks(document)).encode()
+        text = study_text(self.study, corpus, self._best()).encode()
         self.search.set_user_attr("written", sorted({*self.written, digest(text.hex())}))
         with replacing(output) as partial:
             partial.write_bytes(text)
@@ -181,11 +173,6 @@ class _Tuner:
         model = self.model.plugin
         return model.checked({**dict(model), **options}, f"The model {model.plugin_name}")
 
-    def _tables(self, kind: str) -> list[dict[str, Any]]:
-        given: list[Choice] = getattr(self.study, kind)
-        registry = load_registry(self.study.plugin)
-        return [choose(kind, each, registry, self.study.preset).table() for each in given]
-
 
 def _only(kind: str, study: Study, registry: Registry) -> Chosen[Any]:
     first, *more = choose_all(kind, getattr(study, kind), study, registry)
@@ -201,10 +188,3 @@ def _split(graph: Graph, corpus: Chosen[Corpus], study: Study, registry: Registr
         step = Annotator(graph, parser, corpus.plugin, study).tokenized(step, "tokenize")
     graph.run()
     return graph.result(step)
-
-
-def _without_blanks(value: Any) -> Any:
-    """TOML has no null."""
-    if isinstance(value, dict):
-        return {k: _without_blanks(v) for k, v in value.items() if v is not None and v != []}
-    return [_without_blanks(each) for each in value] if isinstance(value, list) else value

@@ -14,6 +14,10 @@ from ..pipeline.learning import checked_snapshots, training_for
 from ..study import Study
 
 
+class NoLoss(HarnessError):
+    """The model reports no loss, which no other trial would mend."""
+
+
 def lowest_loss(
     model: Model, split: Artifact, study: Study, trial: optuna.Trial, display: Display, label: str
 ) -> float:
@@ -36,5 +40,5 @@ def lowest_loss(
                 if trial.should_prune():
                     raise optuna.TrialPruned
     if not losses:
-        raise HarnessError(f"{model.plugin_name} gives no validation loss. Tune another model.")
+        raise NoLoss(f"{model.plugin_name} gives no validation loss. Tune another model.")
     return min(losses)
