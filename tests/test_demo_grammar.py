@@ -11,9 +11,12 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 import pytest
+from harness_plugins.corpora.demo import Demo
 from harness_plugins.corpora.demo.grammar import utterances
 from harness_plugins.corpora.demo.morphology import verb
 from harness_plugins.corpora.demo.pairs import PARADIGMS, minimal_pairs
+
+import harness
 
 
 class Token(NamedTuple):
@@ -233,3 +236,9 @@ def test_asking_for_more_pairs_than_exist_is_an_error(monkeypatch: pytest.Monkey
     monkeypatch.setitem(PARADIGMS, "word_order", lambda _: ("eat it.", "it eat."))
     with pytest.raises(ValueError, match="word_order"):
         minimal_pairs(1, 2)
+
+
+def test_trees_are_the_same_when_read_in_blocks(monkeypatch: pytest.MonkeyPatch) -> None:
+    whole = "".join(harness.conllu_blocks(Demo(size=300).trees()))
+    monkeypatch.setattr("harness_plugins.corpora.demo._TREES_AT_ONCE", 7)
+    assert "".join(harness.conllu_blocks(Demo(size=300).trees())) == whole

@@ -1,6 +1,7 @@
 """A synthetic corpus of child-directed English, with the trees that generated it."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from pydantic import Field
@@ -9,6 +10,8 @@ import harness
 
 if TYPE_CHECKING:
     from .tree import Utterance
+
+_TREES_AT_ONCE = 100_000  # Arrow holds no string above 2 GB
 
 
 class Demo(harness.Corpus, default=True):
@@ -27,7 +30,10 @@ class Demo(harness.Corpus, default=True):
         return (utterance.text for utterance in self._utterances())
 
     def trees(self) -> "harness.Treebank":
-        return harness.parse_conllu("".join(each.conllu() for each in self._utterances()))
+        trees, parts = (each.conllu() for each in self._utterances()), []
+        while block := "".join(islice(trees, _TREES_AT_ONCE)):
+            parts.append(harness.parse_conllu(block))
+        return harness.Treebank.join(parts)
 
     def minimal_pairs(self) -> list[tuple[str, str, str]]:
         from .pairs import minimal_pairs

@@ -7,15 +7,15 @@ from .tree import Node, Word
 _IRREGULAR_PAST = """
     break/broke bring/brought build/built buy/bought choose/chose come/came cut/cut do/did draw/drew
     drink/drank drive/drove eat/ate fall/fell feed/fed find/found fly/flew forget/forgot get/got
-    give/gave go/went hang/hung have/had hear/heard hide/hid hold/held hurt/hurt know/knew
-    leave/left lose/lost make/made put/put read/read ride/rode run/ran say/said see/saw shake/shook
-    sing/sang sit/sat sleep/slept stand/stood swim/swam take/took tell/told think/thought
+    give/gave go/went hang/hung have/had hear/heard hide/hid hold/held know/knew
+    leave/left lose/lost make/made put/put read/read run/ran say/said see/saw shake/shook
+    sing/sang sit/sat sleep/slept stand/stood swim/swam take/took think/thought
     throw/threw wake/woke wear/wore
 """
 _PAST = dict(entry.split("/") for entry in _IRREGULAR_PAST.split())
-_DOUBLING = "clap cut drop get forget hop hug pat pet put run sit slip stir swim trip"
+_DOUBLING = "clap cut drop get forget hop hug pet put run sit slip stir swim trip"
 _DOUBLES_FINAL_CONSONANT = frozenset(_DOUBLING.split())
-MODALS = frozenset(["can", "will", "should", "could", "might", "would"])
+MODALS = frozenset(["can", "will", "should", "could"])
 
 
 def with_s(stem: str) -> str:

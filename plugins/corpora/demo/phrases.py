@@ -97,8 +97,8 @@ def noun_phrase(
     return _specify(rng, head, specifier)
 
 
-def coordinate(first: Node, second: Node, conjunction: str = "and") -> Node:
-    return first.append("conj", second.prepend("cc", leaf(conjunction, "CCONJ")))
+def coordinate(first: Node, second: Node) -> Node:
+    return first.append("conj", second.prepend("cc", leaf("and", "CCONJ")))
 
 
 def subject(rng: Random, group: str, question: bool = False) -> Node:
