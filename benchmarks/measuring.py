@@ -34,7 +34,8 @@ class Row:
         sides = [f"{each:,.{int(each < 100)}f} {self.unit}" for each in (self.ours, self.theirs)]
         target = f"{self.target:g}×" if self.target else ""
         target += "" if self.is_met else " **missed**"
-        return f"| {' | '.join([self.step, *sides, f'{self.ratio:.1f}×', target, self.check])} |"
+        ratio = f"{self.ratio:.{1 + (self.ratio < 1)}f}×"
+        return f"| {' | '.join([self.step, *sides, ratio, target, self.check])} |"
 
 
 def timed(work: Callable[[], Any]) -> tuple[Any, float]:

@@ -25,6 +25,7 @@ STEPS = {
     "catenae": ["trees"],
     "space": ["trees"],
     "scoring": ["pairs"],
+    "reading": ["text"],
 }
 """Each step's module, and the inputs that it needs."""
 

@@ -1,5 +1,5 @@
 import re
-import shlex
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -9,11 +9,9 @@ import pytest
 import harness
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-
-
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+RUNNER = ROOT / "docs/run_commands.py"
+PAGES, blocks = map(runpy.run_path(str(RUNNER)).get, ("PAGES", "blocks"))
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
 def test_the_reference_is_up_to_date():
@@ -21,22 +19,37 @@ def test_the_reference_is_up_to_date():
     assert made == (ROOT / "docs/reference.md").read_bytes()
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@each_page
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text("utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings], path
 
 
-def test_the_plugin_tutorial_shows_the_example_and_its_steps_work(cli, tmp_path):
-    page, package = ROOT / "docs/plugins.md", ROOT / "examples/plugin-package/harness_example"
-    questions, bigram, contract = blocks(page, "python")
-    for name, shown in (("questions.py", questions), ("bigram.py", bigram)):
-        assert shown == (package / name).read_text()
-        (tmp_path / name).write_text(shown)
-    subprocess.run([sys.executable, "-c", contract], cwd=tmp_path, check=True)
-    for line in "".join(blocks(page, "sh")).splitlines():
-        _, *arguments = shlex.split(line)
-        cli(*arguments, *["--corpus", "demo:size=3000"] * (arguments[0] == "run"))
+@each_page
+def test_no_command_stands_where_the_runner_would_miss_it(page):
+    prose = re.sub(r"(?s)```.*?```", "", page.read_text("utf-8"))
+    assert re.findall(r"(?m)^    (?:harness|python) .*", prose) == []
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "status"),
+    [("sh", "grep -q saved a.txt", 0), ("sh", "false\ntrue", 1), ("python", "1 / 0", 1)],
+)
+def test_the_runner_fails_when_a_command_does(tmp_path, language, text, status):
+    parts = ["<!-- file: a.txt -->\n```\nsaved", "<!-- needs: data -->\n```sh\nfalse"]
+    page = tmp_path / "page.md"
+    page.write_text("".join(f"{each}\n```\n\n" for each in [*parts, f"```{language}\n{text}"]))
+    assert subprocess.run([sys.executable, RUNNER, page]).returncode == status
+
+
+def test_the_plugin_tutorial_shows_the_example_package():
+    package = ROOT / "examples/plugin-package/harness_example"
+    shown = {b.argument: b.text for b in blocks(ROOT / "docs/plugins.md") if b.mark == "file"}
+    assert shown == {name: (package / name).read_text() for name in ("questions.py", "bigram.py")}
 
 
 def test_the_papers_study_file_has_three_corpora_under_the_preset():

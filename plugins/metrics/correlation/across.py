@@ -133,8 +133,8 @@ def _across_corpora(study: list[Series], top: int, longest: int, found: Findings
         if sides[i].who == sides[j].who == "input" and not isinstance(value, Undefined)
     }
     if inputs and not isinstance(within, Undefined) and not isinstance(across, Undefined):
-        pairs = sorted(inputs.items(), key=lambda item: -item[1])
-        listed = "; ".join(f"{a} and {b}, {value:.2f}" for (a, b), value in pairs[:6])
+        ranked = sorted(inputs.items(), key=lambda item: -item[1])
+        listed = "; ".join(f"{a} and {b}, {value:.2f}" for (a, b), value in ranked[:6])
         found.statements.append(
             f"Among inputs and best models{tag}, mean ρ is {within:.2f} within a corpus and "
             f"{across:.2f} across corpora. The inputs, most alike first: {listed}."
