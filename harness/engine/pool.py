@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import platform
 import signal
 import sys
 import threading
@@ -12,7 +13,8 @@ from typing import Any, Protocol
 
 from loky import ProcessPoolExecutor
 
-from .worker import Task, perform
+from .steps import Artifact
+from .worker import Failure, Task, perform
 
 _ENVIRONMENT = {
     # loky takes a worker that has grown by 300 MB for a leak; importing torch is enough for that.
@@ -41,12 +43,12 @@ class LocalPool:
     def submit(self, task: Task) -> Future[Any]:
         for executor in [executor for executor, last in self._last.items() if last.done()]:
             with suppress(BrokenExecutor):  # its worker died, at work or while idle
-                self._last[executor] = executor.submit(perform, task)
+                self._last[executor] = executor.submit(_perform_and_tidy, task)
                 return self._last[executor]
             del self._last[executor]
         start = {"initializer": _follow_parent, "initargs": (os.getpid(),), "env": _ENVIRONMENT}
         executor = ProcessPoolExecutor(1, timeout=self._idle_seconds, **start)
-        self._last[executor] = executor.submit(perform, task)
+        self._last[executor] = executor.submit(_perform_and_tidy, task)
         return self._last[executor]
 
     def close(self) -> None:
@@ -54,6 +56,14 @@ class LocalPool:
         with ThreadPoolExecutor(len(self._last) or 1) as together:
             for executor, future in self._last.items():
                 together.submit(executor.shutdown, kill_workers=not future.done())
+
+
+def _perform_and_tidy(task: Task) -> Artifact | Failure:
+    """Or a worker would hold the memory of its largest step through all the later ones."""
+    outcome = perform(task)
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
+    return outcome
 
 
 def _follow_parent(parent: int) -> None:
