@@ -56,7 +56,7 @@ def curve_data(panel: Panel) -> Data:
     }
 
 
-@action(1, "matplotlib")
+@action(2, "matplotlib")
 def draw_curves(job: Job, data: Data) -> None:
     rows, lead = math.ceil(len(data["headings"]) / 2), data["headings"][0]
     title, size = f"Learning curves: {data['title']}", (6.3, 0.6 + 2.2 * rows)
@@ -81,7 +81,7 @@ def _draw_curves(figure: Any, data: Data, rows: int) -> None:
         for index, (name, points) in enumerate(data["models"]):
             if len(points) == 1 and not points[0]["words"] and heading in points[0]["values"]:
                 level = points[0]["values"][heading][0]  # a model as it is has no curve
-                legend[name] = axes.axhline(level, color=f"C{index}", linestyle="-.")
+                legend[name] = axes.axhline(level, color=_colour(index), linestyle="-.")
             elif any(heading in point["values"] for point in points):
                 curves.append((index, name, points))
         # Children, say, have stages but no count of words seen, so they get an axis of their own.
@@ -143,12 +143,16 @@ def _draw_contrast(figure: Any, data: Data, headings: tuple[str, str]) -> None:
     _add_legend(figure, legend)
 
 
+def _colour(model: int) -> str:
+    return f"C{(0, 1, 3, 4, 5, 6)[model % 6]}"  # C2 is as green as held-out
+
+
 def _plot(axes: Any, index: int, name: str, marks: list[Any]) -> Data:
     """One model's line, from marks of x, y, margin and whether it is the best stage."""
     if not marks:
         return {}
     x, y, margins, _ = zip(*marks, strict=True)
-    colour, bars = f"C{index}", margins if any(margins) else None
+    colour, bars = _colour(index), margins if any(margins) else None
     line = axes.errorbar(x, y, bars, color=colour, marker="os^Dv"[index % 5], elinewidth=0.8)
     for best in (mark for mark in marks if mark[3]):
         axes.scatter(*best[:2], s=90, facecolors="none", edgecolors=colour)
@@ -157,7 +161,8 @@ def _plot(axes: Any, index: int, name: str, marks: list[Any]) -> Data:
 
 def _add_legend(figure: Any, legend: Data) -> None:
     names = sorted(legend, key=CONTROLS.__contains__)
-    columns = max(1, min(6, 90 // (max(map(len, names), default=0) + 7)))
+    widths = [len(name) + 7 for name in names] or [1]
+    columns = len(widths) if sum(widths) <= 96 else max(1, min(6, 90 // max(widths)))
     figure.legend(
         [legend[name] for name in names], names, loc="outside upper center", ncols=columns
     )
