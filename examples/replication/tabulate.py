@@ -67,7 +67,9 @@ def sizes() -> Rows:
             "input": show(value("corpora", "input", "words", corpus), ",.0f"),
             "each babble": show(value("corpora", "parrot", "words", corpus), ",.0f"),
             "words seen by the last stage": show(stages.words_seen.max(), ",.0f"),
-            "share of words counted": show(value("corpora", "input", "share_counted", corpus), ".0%"),
+            "share of words counted": show(
+                value("corpora", "input", "share_counted", corpus), ".0%"
+            ),
         }
 
 
@@ -141,7 +143,9 @@ def dunn() -> Rows:
         for side, kind in product(("cat1", "cat2"), ("real", "null")):
             where = {"shifts": f"by {side}, {kind}", "bins": "between / above 0.05"}
             row = one(study, "dunn", corpus=corpus, **where)
-            names[side + ", null" * (kind == "null")] = f"{show_p(row.p)} ({show(-row['δ'], '+.2f')})"
+            names[side + ", null" * (kind == "null")] = (
+                f"{show_p(row.p)} ({show(-row['δ'], '+.2f')})"
+            )
         yield names
 
 
@@ -181,7 +185,10 @@ def model_shifts() -> Rows:
 def children() -> Rows:
     measures = _OF_TEXT | {"length": "mean_length"}
     for band in select("children", model="children", measure="rho").stage.astype(int):
-        yield {"sample": f"children, band {band}", **_measured("children", "children", measures, band)}
+        yield {
+            "sample": f"children, band {band}",
+            **_measured("children", "children", measures, band),
+        }
     yield {"sample": f"{LSTM}, first stage", **_measured("children", LSTM, measures, 1)}
     for model in (*MODELS, *CONTROLS):
         yield {"sample": model, **_measured("children", model, measures)}

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
-from pydantic import Field
+from pydantic import Field, PositiveInt
 
 import harness
 
@@ -30,8 +30,9 @@ class Abstraction(harness.Metric, default=True):
     """Leave out a catena that a babble would be expected to hold less often."""
     dimensions: int = Field(default=300, ge=2, le=2_000)
     """Of the space, after SVD."""
-    first_stage: Literal["fluent", "first"] = "fluent"
-    """Where shifts start. A fluent stage holds 95% as many targets as the last."""
+    first_stage: Literal["fluent", "first"] | PositiveInt = "fluent"
+    """Where shifts start: a stage's number, `first`, or `fluent`, which is the first stage that
+    holds 95% as many targets as the last."""
 
     def ready(self) -> "Abstraction":
         self._included()
@@ -53,15 +54,17 @@ class Abstraction(harness.Metric, default=True):
         return findings(self, series)
 
     def methods(self) -> str:
-        start = (
-            "stage" if self.first_stage == "first" else "stage that held 95% as many as the last"
-        )
+        named = {
+            "first": "the first stage",
+            "fluent": "the first stage that held 95% as many as the last",
+        }
+        start = named.get(str(self.first_stage), f"stage {self.first_stage}")
         return (
             f"Distributional spaces had as targets and contexts the input's top {self.targets:,} "
             f"catenae of two or three elements and its top {self.lexical_targets:,} lexical ones, "
             f"less those expected under {self.min_expected:g} times in a babble. Co-occurrences "
             f"within sentences were weighted by PPMI and reduced to {self.dimensions} dimensions "
-            f"by SVD. A minimal pair's shift was its cosine at the first {start}, minus that at "
+            f"by SVD. A minimal pair's shift was its cosine at {start}, minus that at "
             "the last. Input cosines were compared between bins of shift by Kruskal–Wallis and "
             "Dunn's test with Holm's correction, and the analysis was repeated on a null of two "
             "independent babbles of the last stage."

@@ -14,12 +14,18 @@ SIDES = ("cat1", "cat2")
 _FLUENT = 0.95
 
 
-def first_stage(stages: list[Sample], rule: str) -> Sample:
+def first_stage(stages: list[Sample], rule: str | int) -> Sample:
     *earlier, last = stages
     if last.undefined:
         raise last.undefined
     if not earlier:
         raise Undefined("a shift needs two stages")
+    if isinstance(rule, int):
+        if rule > len(earlier):
+            raise Undefined(f"first_stage is {rule}, but the last stage is {last.name}")
+        if reason := earlier[rule - 1].undefined:
+            raise reason
+        return earlier[rule - 1]
     needed = 0 if rule == "first" else _FLUENT * last.numbers["coverage"]
     for stage in earlier:
         if stage.numbers.get("coverage", -1) >= needed:
