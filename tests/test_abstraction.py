@@ -94,6 +94,16 @@ def test_a_planted_abstraction_is_found(tmp_path):
     assert planted["shift"] == approx(planted["stage 1"] - planted["stage 2"])
 
 
+def test_shifts_start_at_a_numbered_stage_if_there_is_one_before_the_last(tmp_path):
+    metrics = [f"abstraction:targets=200,dimensions=10,first_stage={n}" for n in (2, 3)]
+    run = study(tmp_path, ToyModel, metrics, corpus=ToyCorpus(size=3000))
+    shifted = run.table("minimal-pairs").dropna(subset="shift")
+    assert set(shifted.metric) == {metrics[0]}
+    assert list(shifted["shift"]) == approx(list(shifted["stage 2"] - shifted["stage 3"]), abs=1e-5)
+    notes = [row["note"] for row in run.rows if row["measure"] == "mean_shift"]
+    assert notes == ["", "first_stage is 3, but the last stage is 3"]
+
+
 def test_two_samples_of_one_source_have_about_five_percent_marked(tmp_path):
     results = study(tmp_path, Unchanging, seed=[1, 2, 3]).results
     marked = results.query("measure in ('share_above_null', 'share_below_null')")

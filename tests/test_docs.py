@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import harness
@@ -55,3 +56,27 @@ def test_the_plugin_tutorial_shows_the_example_package():
 def test_the_papers_study_file_has_three_corpora_under_the_preset():
     study = harness.Study.create(ROOT / "examples/recurrent-babbling.toml")
     assert (len(study.corpus), study.words, study.frequency) == (3, 3_000_000, "instances")
+
+
+def test_the_replications_tables_are_those_of_its_results():
+    with_tables = runpy.run_path(str(ROOT / "examples/replication/tabulate.py"))["with_tables"]
+    page = (ROOT / "docs/replication.md").read_text("utf-8")
+    spoilt = page.replace("| 0.977 |", "| 0.999 |")
+    assert with_tables(spoilt) == page != spoilt
+
+
+def test_the_replications_study_files_name_what_their_results_hold():
+    studies = sorted(ROOT.glob("examples/replication/*.toml"))
+    assert len(studies) == 4
+    for file in studies:
+        study = harness.Study.create(file)
+        results = pd.read_csv(file.parent / "results" / file.stem / "results.csv")
+        for kind in ("corpus", "model", "metric"):
+            held = set(results[kind].dropna()) - {
+                "input",
+                "held-out",
+                "parrot",
+                "shuffled",
+                "sample",
+            }
+            assert held == {each.label for each in getattr(study, kind)}

@@ -23,7 +23,9 @@ Rows = Iterator[dict[str, str]]
 
 @cache
 def _read(study: str, name: str) -> pd.DataFrame:
-    return pd.read_csv(HERE / "results" / study / f"{name}.csv")
+    return pd.read_csv(
+        HERE / "results" / study / f"{name}.csv", keep_default_na=False, na_values=[""]
+    )
 
 
 def select(study: str, name: str = "results", **where: object) -> pd.DataFrame:
@@ -47,7 +49,7 @@ def value(study: str, model: str, measure: str, corpus: str = "CHILDES", stage: 
 
 
 def show(number: float, form: str = ".3f") -> str:
-    return "–" if pd.isna(number) else format(number, form).replace("-", "−").replace("e−", "e-")
+    return "–" if pd.isna(number) else re.sub("^-", "−", format(number, form))
 
 
 def show_p(p: float) -> str:
