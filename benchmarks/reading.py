@@ -49,7 +49,12 @@ def prose(sentences: list[str]) -> str:
 
 
 def wiki(sentences: list[str]) -> str:
-    return json.dumps({"id": "1", "url": "", "title": "A", "text": prose(sentences)}) + "\n"
+    return (
+        json.dumps(
+            {"id": "1", "revid": "1", "url": "?curid=1", "title": "A", "text": prose(sentences)}
+        )
+        + "\n"
+    )
 
 
 FORMATS: dict[str, tuple[str, Callable[[list[str]], str]]] = {
