@@ -144,12 +144,8 @@ def _deal(rows: Array, node: Array, depth: int, types: Array, tally: Array, out:
     block = np.empty((BLOCK, 4), np.uint32)
     for start in range(0, len(node), BLOCK):
         for i in range(_gather(rows, node, start, depth, types, block)):
-            row, form, tag, relation = (
-                node[np.uint32(start + i)],
-                block[i, 0],
-                block[i, 1],
-                block[i, 2],
-            )
+            row = node[np.uint32(start + i)]
+            form, tag, relation = block[i, 0], block[i, 1], block[i, 2]
             a, b, c = tally[form, CURSOR], tally[tag, CURSOR], tally[relation, CURSOR]
             out[np.uint32(a)] = out[np.uint32(b)] = out[np.uint32(c)] = row
             tally[form, CURSOR] = a + (a != 0)
