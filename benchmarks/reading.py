@@ -1,7 +1,5 @@
 """Each reader on the same sentences, beside a plain loop that only splits a text file's lines."""
 
-import csv
-import io
 import json
 from argparse import Namespace
 from collections.abc import Callable, Iterator
@@ -24,9 +22,7 @@ def chat(sentences: list[str]) -> str:
 
 
 def table(sentences: list[str]) -> str:
-    text = io.StringIO()
-    csv.writer(text).writerows([("gloss", "speaker_role"), *((s, "Mother") for s in sentences)])
-    return text.getvalue()
+    return harness.as_csv([{"gloss": s, "speaker_role": "Mother"} for s in sentences]).decode()
 
 
 def subtitles(sentences: list[str]) -> str:

@@ -94,6 +94,7 @@ def rows(given: Namespace) -> Iterator[Row]:
         yield Row(
             "Training, to the same validation loss", ours, theirs, "s", 4, check, bits <= goal
         )
+        peak = peak_operations(job)
         for recipe, own in zip(("the default", "the paper's"), paces, strict=True):
-            check = f"{3 * OPERATIONS * own / peak_operations(job):.0%} of the peak"
+            check = f"{3 * OPERATIONS * own / peak:.0%} of the peak"
             yield Row(f"Training, pace with {recipe} recipe", own, plain, "chars/s", None, check)

@@ -66,7 +66,7 @@ def read_versioned(path: Path, version: int) -> dict[str, Any]:
     return document
 
 
-def write_output(pieces: Iterable[str] | Iterable[bytes], output: Path | None = None) -> None:
+def write_output(pieces: Iterable[str | bytes], output: Path | None = None) -> None:
     """To standard output, or whole to a file, which its suffix may ask to have compressed."""
     encoded = (each.encode() if isinstance(each, str) else each for each in pieces)
     if output is None:

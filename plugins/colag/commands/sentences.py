@@ -83,8 +83,7 @@ def trees(
             f"That is {len(found):,} trees, and a picture takes {_MOST_PICTURES} at most. "
             "Name a sentence, or add filters."
         )
-    drawn = chosen.draw(found)
-    harness.write_output([drawn.encode() if isinstance(drawn, str) else drawn], output)
+    harness.write_output([chosen.draw(found)], output)
 
 
 @click.command()
