@@ -15,6 +15,7 @@ import numpy as np
 from measuring import Row, Usage, run_module
 
 import harness
+from harness.helpers.files import write_output
 
 STARK_WORDS = 100_000
 STARK_SETTINGS = {
@@ -57,9 +58,9 @@ def rows(given: Namespace) -> Iterator[Row]:
         order = np.random.default_rng(0).permutation(len(treebank))
         order = order[treebank.lengths[order] <= harness.Rules().max_length]
         drawn = treebank.take(order[treebank.lengths[order].cumsum() <= STARK_WORDS])
-        harness.write_output(harness.conllu_blocks(drawn.take(range(10))), tiny)
-        harness.write_output(harness.conllu_blocks(drawn), whole)
-        harness.write_output(pruned(drawn), cut)
+        write_output(harness.conllu_blocks(drawn.take(range(10))), tiny)
+        write_output(harness.conllu_blocks(drawn), whole)
+        write_output(pruned(drawn), cut)
         ours = treebank.lengths[order].sum() / (used.seconds - count(tiny).seconds)
         start = stark("form", tiny).seconds
         forms, tags, pruned_forms = (

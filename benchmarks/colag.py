@@ -17,10 +17,10 @@ from pathlib import Path
 import click
 from harness_plugins.colag import api
 
-import harness
+from harness.helpers.commands import Sheet, plain_console, show_sheet
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
-import colag_reference as reference
+from support import colag_reference as reference
 
 REFERENCE_TARGETS = api.NAMED_GRAMMARS.values()
 REFERENCE_TRIALS = 100
@@ -58,8 +58,8 @@ def reference_rate(learner):
 @click.option("--every", default=1, help="Take only every N-th target.")
 @click.option("--threads", type=int)
 def main(trials, every, threads):
-    console = harness.plain_console()
-    harness.show_sheet(console, harness.Sheet("", "The domain", list(query_times())))
+    console = plain_console()
+    show_sheet(console, Sheet("", "The domain", list(query_times())))
     api.simulate(reference.LEARNERS, trials=1)  # compiles, the first time
     with timed() as seconds:
         results = api.simulate(reference.LEARNERS, api.GRAMMARS[::every], trials, threads=threads)
@@ -67,7 +67,7 @@ def main(trials, every, threads):
     for row in rows:
         row["reference /s"] = round(reference_rate(row["learner"]))
         del row["trials"], row["wrong"]
-    harness.show_sheet(console, harness.Sheet("", "The study", rows))
+    show_sheet(console, Sheet("", "The study", rows))
 
     sentences = sum(row["sentences"] for row in rows)
     reference_seconds = sum(row["sentences"] / row["reference /s"] for row in rows)
@@ -82,7 +82,7 @@ def main(trials, every, threads):
         for name, spent in times.items()
     ]
     caption = "The reference's seconds are projected from its rate for each learner."
-    harness.show_sheet(console, harness.Sheet("", f"{sentences:,} sentences", rows, caption))
+    show_sheet(console, Sheet("", f"{sentences:,} sentences", rows, caption))
 
 
 if __name__ == "__main__":

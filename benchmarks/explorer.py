@@ -21,7 +21,7 @@ from urllib.parse import urlencode
 from harness_plugins.colag import api
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
-from test_colag_web_server import Visitor, annotate_at_once, serving, stored_annotations
+from support.explorer import Visitor, annotate_at_once, serving, stored_annotations
 
 FILTERS, CLIENTS, SAVES_EACH = 300, 20, 50
 DERIVATIONS_OF_ALL_GRAMMARS = 2_541_312

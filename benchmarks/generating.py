@@ -17,6 +17,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 from transformers.utils import logging
 
 import harness
+from harness.helpers.text import clean, count_words
 
 LARGEST = {"vocabulary": 4_096, "hidden": 256, "layers": 4, "batch": 256}
 """The default for an input of a million words or more."""
@@ -37,7 +38,7 @@ def generate(
             starts, attention_mask=torch.ones_like(starts), max_new_tokens=tokens, **how
         )
         texts = tokenizer.batch_decode(rows, skip_special_tokens=True)
-        written += sum(harness.count_words(harness.clean(text)) for text in texts)
+        written += sum(count_words(clean(text)) for text in texts)
     return written / (time.perf_counter() - began)
 
 

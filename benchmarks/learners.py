@@ -15,6 +15,7 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 
 import harness
+from harness.helpers.text import count_words
 
 WORDS = 100_000
 PAPER = CharLstm.presets["paper"]
@@ -62,7 +63,7 @@ def babble(
     snapshot: Path,
     job: harness.Training,
     size: int,
-    measure: Callable[[str], int] = harness.count_words,
+    measure: Callable[[str], int] = count_words,
 ) -> list[str]:
     """Sentences until their `measure` adds up to `size`. Loading the snapshot is part of it."""
     shared = {name: getattr(job, name) for name in ("folder", "scratch", "device", "threads")}

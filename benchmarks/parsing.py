@@ -9,6 +9,7 @@ from harness_plugins.parsers import Stanza, UDPipe
 from measuring import Row, run_module, timed
 
 import harness
+from harness.helpers.text import write_sentences
 
 Plain = Callable[[Namespace, list[str]], str]
 
@@ -47,7 +48,7 @@ def compare(given: Namespace, parser: UDPipe | Stanza, plain: Plain, words: int)
     sentences, name = list(harness.read_corpus(given.text, words)), parser.plugin_name
     with TemporaryDirectory() as folder:
         text, output = Path(folder, "text.txt"), Path(folder, "trees.conllu")
-        harness.write_sentences(text, sentences)
+        write_sentences(text, sentences)
         flags = ["--parser", f"{name}:model={parser.ready().model}", "--device", given.device]
         used = run_module("harness", "parse", text, *flags, "--jobs", given.cores, "-o", output)
         ours = harness.read_conllu(output)

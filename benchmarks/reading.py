@@ -11,6 +11,8 @@ from tempfile import TemporaryDirectory
 from measuring import Row, timed
 
 import harness
+from harness.helpers.commands import as_csv
+from harness.helpers.text import count_words
 
 WORDS = 300_000
 SENTENCES_A_FILE = 1_000
@@ -22,7 +24,7 @@ def chat(sentences: list[str]) -> str:
 
 
 def table(sentences: list[str]) -> str:
-    return harness.as_csv([{"gloss": s, "speaker_role": "Mother"} for s in sentences]).decode()
+    return as_csv([{"gloss": s, "speaker_role": "Mother"} for s in sentences]).decode()
 
 
 def subtitles(sentences: list[str]) -> str:
@@ -91,5 +93,5 @@ def rows(given: Namespace) -> Iterator[Row]:
         for name, folder in folders.items():
             read(name, write(Path(scratch, f"{name}-start"), name, sentences[:100]))  # imports
             found, seconds = timed(partial(read, name, folder))
-            check = f"{sum(map(harness.count_words, found)) / WORDS:.0%} of the words kept"
+            check = f"{sum(map(count_words, found)) / WORDS:.0%} of the words kept"
             yield Row(f"Reading, `{name}`", words / seconds, words / plain, "words/s", None, check)

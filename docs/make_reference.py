@@ -7,7 +7,8 @@ from click.testing import CliRunner
 
 import harness
 from harness.cli import harness as root
-from harness.registry import PLURALS
+from harness.helpers.commands import load_registry
+from harness.plugin.registry import PLURALS
 
 CALLS = (
     *("run", "dry_run", "Run", "export_report", "babble", "tune", "read_corpus"),
@@ -43,7 +44,7 @@ def commands(group: click.Group, *path: str) -> list[str]:
 
 
 def reference() -> str:
-    registry = harness.load_registry()
+    registry = load_registry()
     names = dict.fromkeys(name for kind in PLURALS for name in registry.names(kind))
     intro = "# Reference\n\nMade by `python docs/make_reference.py > docs/reference.md`.\n"
     plugins = [section(name, "plugins", name) for name in names]

@@ -1,14 +1,10 @@
 import os
 import shutil
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
-
-TOYS = Path(__file__).resolve().with_name("toy_plugins.py")
-SHARED = Path(__file__).resolve().parents[2] / "shared"
+from support.commands import Command
+from support.needs import SHARED, need
 
 settings.register_profile(
     "seeded",
@@ -18,12 +14,6 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
-
-
-def need(present, reason):
-    """Skip for a reason, except in CI, where everything must be there."""
-    if not present:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
 @pytest.fixture(scope="session")
@@ -46,31 +36,6 @@ def cache(tmp_path_factory):
 def empty_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("HARNESS_CACHE", str(tmp_path / "cache"))
     return tmp_path / "cache"
-
-
-class Command:
-    """Runs `harness` as a user would, in a folder of its own."""
-
-    def __init__(self, folder):
-        self.folder = folder
-
-    def __call__(self, *arguments, status=0):
-        done = subprocess.run(
-            self.line(*arguments), cwd=self.folder, capture_output=True, text=True
-        )
-        assert done.returncode == status, done.stdout + done.stderr
-        assert "Traceback" not in done.stderr, done.stderr
-        return done
-
-    def line(self, *arguments):
-        return [sys.executable, "-m", "harness", *map(str, arguments)]
-
-    def error(self, *arguments, status=1):
-        """The one line of an expected error."""
-        lines = self(*arguments, status=status).stderr.splitlines()
-        assert lines[-1].startswith("error: "), lines
-        assert not any(line.startswith("error: ") for line in lines[:-1]), lines
-        return lines[-1]
 
 
 @pytest.fixture

@@ -4,14 +4,14 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+from ..base.errors import HarnessError
 from ..engine.graph import Graph
 from ..engine.steps import Step
-from ..errors import HarnessError
-from ..matrix import choose_all
 from ..pipeline.parser_training import train_and_test_parser
 from ..pipeline.parsing import MODEL
-from ..registry import load_registry
-from ..study import Study
+from ..plugin.registry import load_registry
+from ..study.matrix import choose_all
+from ..study.settings import Study
 
 
 def train_parser(

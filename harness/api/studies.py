@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ..base.labels import short
 from ..engine.cluster import DaskPool
 from ..engine.graph import Graph
-from ..labels import short
-from ..matrix import Matrix
 from ..pipeline.plan import Plan
 from ..pipeline.texts import sample_size
 from ..report.publishing import publish_report
@@ -16,7 +15,8 @@ from ..runs.collecting import Collector
 from ..runs.folder import RunFolder, default_folder
 from ..runs.manifest import describe_run
 from ..runs.results import Run
-from ..study import Study
+from ..study.matrix import Matrix
+from ..study.settings import Study
 
 log = logging.getLogger("harness")
 

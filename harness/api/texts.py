@@ -7,23 +7,24 @@ from typing import TYPE_CHECKING, Any
 
 from loky import cpu_count
 
-from ..choices import Chosen, choose
+from ..base.errors import HarnessError, Undefined
+from ..base.labels import short
 from ..engine.graph import Graph
 from ..engine.steps import Step
-from ..errors import HarnessError, Undefined
-from ..interfaces.corpus import Corpus
-from ..interfaces.metric import OF_TEXT
-from ..labels import short
-from ..matrix import Source, choose_all
 from ..pipeline import measuring, parsing, texts
 from ..pipeline.annotator import Annotator, Text
+from ..plugin.corpus import Corpus
+from ..plugin.metric import OF_TEXT
+from ..plugin.records import clean_utterances, name_of
+from ..plugin.registry import load_registry
 from ..reading.summary import CorpusSummary
-from ..registry import load_registry
-from ..study import Study
+from ..study.choices import Chosen, choose
+from ..study.matrix import Source, choose_all
+from ..study.settings import Study
 
 if TYPE_CHECKING:
     from ..catenae.lists import Catenae, Kind
-    from ..treebank import Treebank
+    from ..text.treebank import Treebank
 
 
 def open_corpus(corpus: Any, **settings: Any) -> Corpus:
@@ -40,15 +41,15 @@ def read_corpus(
     """
     study = Study.create(words=words, **settings)
     plugin = _corpus(corpus, study).plugin
-    sentences = texts.clean_sentences(plugin, summary)
+    sentences: Iterator[str] = (each.text for each in clean_utterances(plugin, summary))
     if study.words is not None:
         from numpy.random import default_rng
 
-        from ..sampling import draw
+        from ..text.sampling import draw
 
         drawn = draw(sentences, study.words, default_rng(study.split_seed))
         if not drawn:
-            name = texts.name_of(plugin)
+            name = name_of(plugin)
             raise HarnessError(f"{name}: no sentence fits in --words {study.words}. Raise it.")
         sentences = iter(drawn)
     return summary.measuring(sentences) if summary else sentences
@@ -66,7 +67,7 @@ def parse(
     corpus: Any, parser: Any = None, *, jobs: int | None = None, **settings: Any
 ) -> "Treebank":
     """Parse a corpus's sentences, on all cores."""
-    from ..treebank import Treebank
+    from ..text.treebank import Treebank
 
     study = Study.create(parser=parser or [], **settings)
     with _planned([_corpus(corpus, study)], study, jobs, own_trees=False) as (annotator, [text]):
@@ -90,7 +91,7 @@ def count_catenae(
     A corpus's own trees are used unless a parser is named.
     """
     from ..catenae.constructicon import Constructicon
-    from ..treebank import Treebank
+    from ..text.treebank import Treebank
 
     study = Study.create(min_frequency=min_frequency, **settings)
 

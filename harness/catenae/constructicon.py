@@ -11,9 +11,9 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from ..errors import HarnessError
-from ..files import read_json, write_json
-from ..treebank import Treebank
+from ..base.errors import HarnessError
+from ..base.files import read_json, write_json
+from ..text.treebank import Treebank
 from . import kernels
 from .forest import Forest
 from .lists import NONE, Catenae, Kind, form_range

@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from ..files import read_json, write_json
-from ..treebank import Treebank
+from ..base.files import read_json, write_json
+from ..text.treebank import Treebank
 from .rules import Rules
 from .spelling import LEVELS, spell
 

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from ..files import read_json, write_json
+from ..base.files import read_json, write_json
 from .spelling import FORM, elements_of, level_of
 
 Kind = Literal["all", "lexical", "partial", "abstract"]

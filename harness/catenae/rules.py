@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from ..options import Options
+from ..base.options import Options
 
 MAX_CATENA_SIZE = 8
 

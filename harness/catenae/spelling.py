@@ -4,7 +4,7 @@ import json
 import re
 import unicodedata
 
-from ..errors import HarnessError
+from ..base.errors import HarnessError
 
 FORM, UPOS, RELATION = LEVELS = range(3)
 

@@ -6,7 +6,7 @@ from importlib import import_module
 
 import click
 
-from ..errors import HarnessError
+from ..base.errors import HarnessError
 
 # Each command's module, which is imported only if the command is used.
 _COMMANDS = {
@@ -29,7 +29,7 @@ class _Commands(click.Group):
 
 
 def _from_plugins() -> dict[str, click.Command]:
-    from ..registry import installed
+    from ..plugin.registry import installed
 
     groups = installed().manager.hook.harness_commands()
     return {c.name: c for commands in groups for c in commands if c.name not in _COMMANDS}

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from ..catenae.rules import Rules
-from ..study import Study
+from ..study.settings import Study
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..errors import HarnessError
-from ..interfaces.component import Component
-from ..options import Tune, did_you_mean
-from ..registry import PLURALS, load_registry
+from ..base.errors import HarnessError
+from ..base.options import Tune, did_you_mean
+from ..plugin.component import Component
+from ..plugin.registry import PLURALS, load_registry
 from .flags import study_flags
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ import click
 
 import harness
 
-from ..errors import HarnessError, Undefined
-from ..files import write_output
+from ..base.errors import HarnessError, Undefined
+from ..base.output import write_output
 from .flags import PATH, RULES, given, jobs_flag, study_flags
 
 output_flag = click.option("--output", "-o", type=PATH, help="A file.  [default: standard output]")

@@ -7,7 +7,7 @@ from concurrent.futures import Future, wait
 from contextlib import ExitStack
 from typing import Any
 
-from ..errors import HarnessError
+from ..base.errors import HarnessError
 from .pool import LocalPool
 from .steps import Artifact
 from .worker import Failure, Task, outcome_of

@@ -9,8 +9,8 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
-from ..files import digest, file_digest, folder_digests
-from ..interfaces.component import Component
+from ..base.files import digest, file_digest, folder_digests
+from ..plugin.component import Component
 
 
 @cache

@@ -12,8 +12,8 @@ from typing import Any
 import cloudpickle
 from loky import cpu_count
 
-from ..errors import HarnessError
-from ..interfaces.component import Component
+from ..base.errors import HarnessError
+from ..plugin.component import Component
 from .fingerprints import Fingerprints
 from .pool import LocalPool, Pool
 from .progress import Display

@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from ..files import FACTS, digest, read_json
-from ..interfaces.component import Component
-from ..options import BabbleOnly
+from ..base.files import FACTS, digest, read_json
+from ..base.options import BabbleOnly
+from ..plugin.component import Component
 from .fingerprints import Fingerprints, library_version
 
 F = TypeVar("F", bound=Callable[..., None])

@@ -12,19 +12,14 @@ from pathlib import Path
 from typing import Self
 
 from filelock import FileLock, Timeout
-from platformdirs import user_cache_path
 
-from ..errors import HarnessError
-from ..files import DIGEST_LENGTH, digest, folder_digests, read_json, write_json
+from ..base.errors import HarnessError
+from ..base.files import DIGEST_LENGTH, folder_digests, read_json, write_json
+from ..base.folders import cache_folder
 from .steps import Artifact
 
 _KEY = re.compile(f"[0-9a-f]{{{DIGEST_LENGTH}}}")
 _RECORD = "step.json"
-
-
-def download_folder(name: str) -> Path:
-    """A folder in the cache for what a plugin fetches or generates once."""
-    return Store.default().root / "downloads" / digest(name)
 
 
 @dataclass(frozen=True)
@@ -41,8 +36,7 @@ class Store:
 
     @classmethod
     def default(cls) -> Self:
-        base = Path(os.environ.get("HARNESS_CACHE") or user_cache_path("harness")).expanduser()
-        return cls(base.resolve() / "harness-cache-v1")
+        return cls(cache_folder())
 
     def get(self, key: str) -> Artifact | None:
         """A step's output, if it is there and whole."""

@@ -18,10 +18,10 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from ..errors import HarnessError
-from ..files import FACTS, replacing, write_json
-from ..interfaces.job import Job
-from ..registry import import_plugin_file
+from ..base.errors import HarnessError
+from ..base.files import FACTS, replacing, write_json
+from ..plugin.job import Job
+from ..plugin.registry import import_plugin_file
 from .fingerprints import content_digest
 from .steps import Artifact
 from .store import Store

@@ -4,16 +4,16 @@ import math
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..choices import Chosen
 from ..engine.graph import Graph
 from ..engine.steps import Part, Step
-from ..interfaces.corpus import Corpus
-from ..interfaces.metric import OF_TEXT, Metric
-from ..interfaces.parser import Parser
-from ..matrix import trained_on
-from ..study import Study
+from ..plugin.corpus import Corpus
+from ..plugin.metric import OF_TEXT, Metric
+from ..plugin.parser import Parser
+from ..plugin.records import name_of
+from ..study.choices import Chosen
+from ..study.matrix import trained_on
+from ..study.settings import Study
 from . import parsing
-from .texts import name_of
 
 _WORDS_PER_SHARE = 40_000
 _MOST_SHARES = 96

@@ -3,17 +3,17 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ..choices import Chosen
+from ..base.errors import HarnessError
+from ..base.files import digest
+from ..base.labels import short
 from ..engine.graph import Graph
 from ..engine.steps import Artifact, Part, Step
-from ..errors import HarnessError
-from ..files import digest
-from ..interfaces.corpus import Corpus
-from ..interfaces.model import Model
-from ..interfaces.parser import Parser
-from ..labels import short
-from ..matrix import CONTROLS
-from ..study import Study
+from ..plugin.corpus import Corpus
+from ..plugin.model import Model
+from ..plugin.parser import Parser
+from ..study.choices import Chosen
+from ..study.matrix import CONTROLS
+from ..study.settings import Study
 from . import learning, texts
 from .annotator import Annotator, Text
 

@@ -8,12 +8,12 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+from ..base.errors import HarnessError, Undefined
 from ..engine.steps import Artifact, action
-from ..errors import HarnessError, Undefined
-from ..interfaces.corpus import Corpus
-from ..interfaces.job import Job
-from ..interfaces.model import Babbling, Model, Snapshot, Training
-from ..text import clean, count_words, has_word
+from ..plugin.corpus import Corpus
+from ..plugin.job import Job
+from ..plugin.model import Babbling, Model, Snapshot, Training
+from ..text.sentences import clean, count_words, has_word
 from .texts import load_text, sample_size, save_text
 
 _PATIENCE = 5  # times the characters needed
@@ -108,7 +108,7 @@ def collect_babble(
     draw: int = 1,
 ) -> tuple[list[str], dict[str, Any]]:
     """Exactly `words` words of babble, and what was discarded; or none, and why."""
-    from ..sampling import take_words
+    from ..text.sampling import take_words
 
     tally: Counter[str] = Counter()
     budget = _PATIENCE * (words * word_length + max_characters)

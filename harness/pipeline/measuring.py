@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from ..base.errors import HarnessError, Undefined
 from ..engine.steps import action
-from ..errors import HarnessError, Undefined
-from ..findings import Findings
-from ..interfaces.job import Job
-from ..interfaces.metric import Input, Metric, Numbers, Sample, Series
+from ..plugin.findings import Findings
+from ..plugin.job import Job
+from ..plugin.metric import Input, Metric, Numbers, Sample, Series
 from .texts import sample_size
 
 SHOWN = "shown"

@@ -5,24 +5,24 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import TYPE_CHECKING
 
+from ..base.errors import HarnessError
 from ..engine.steps import action
-from ..errors import HarnessError
-from ..interfaces.corpus import Corpus
-from ..interfaces.job import Job
-from ..interfaces.parser import Parser
-from ..text import clean
+from ..plugin.corpus import Corpus
+from ..plugin.job import Job
+from ..plugin.parser import Parser
+from ..plugin.records import name_of
+from ..text.sentences import clean
 from .parsing import MODEL, parse_sentences, trees_of
-from .texts import name_of
 
 if TYPE_CHECKING:
-    from ..treebank import Treebank
+    from ..text.treebank import Treebank
 
 
 @action(1, "numpy")
 def train_and_test_parser(
     job: Job, parser: Parser, corpora: list[Corpus], test: Corpus | None, quick: bool, threads: int
 ) -> None:
-    from ..treebank import Treebank
+    from ..text.treebank import Treebank
 
     trees = Treebank.join([trees_of(corpus) for corpus in corpora])
     if len(trees) < 10:

@@ -5,18 +5,19 @@ from dataclasses import replace
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
+from ..base.errors import HarnessError
 from ..catenae.rules import Rules
 from ..engine.steps import Artifact, action
-from ..errors import HarnessError
-from ..interfaces.corpus import Corpus
-from ..interfaces.job import Job
-from ..interfaces.parser import Parser, Tree, Word
-from ..language import require_language
-from ..text import clean
-from .texts import PARTS, load_text, name_of, save_text
+from ..plugin.corpus import Corpus
+from ..plugin.job import Job
+from ..plugin.parser import Parser, Tree, Word
+from ..plugin.records import name_of
+from ..text.language import require_language
+from ..text.sentences import clean
+from .texts import PARTS, load_text, save_text
 
 if TYPE_CHECKING:
-    from ..treebank import Treebank
+    from ..text.treebank import Treebank
 
 MODEL = "model"
 MAX_PARSED_CHARACTERS = 2_000
@@ -27,7 +28,7 @@ def parse_sentences(parser: Parser, sentences: Sequence[str], job: Job) -> "Tree
     """One checked tree for each sentence."""
     import pyarrow as pa
 
-    from ..conllu import parse_conllu
+    from ..text.conllu import parse_conllu
 
     short = [sentence for sentence in sentences if len(sentence) <= MAX_PARSED_CHARACTERS]
     trees: dict[str, Tree] = {}
@@ -50,7 +51,7 @@ def parse_sentences(parser: Parser, sentences: Sequence[str], job: Job) -> "Tree
 
 
 def _rows(sentence: str, tree: Tree) -> str:
-    from ..treebank import UNPARSED
+    from ..text.treebank import UNPARSED
 
     if tree and isinstance(tree, str):
         return tree.strip("\n")
@@ -116,7 +117,7 @@ def gather_trees(job: Job, text: Artifact, sources: list[Artifact]) -> None:
     import pyarrow as pa
     import pyarrow.compute as pc
 
-    from ..treebank import Treebank
+    from ..text.treebank import Treebank
 
     pool = Treebank.join([Treebank.load(source.path) for source in sources])
     wanted = pa.array(load_text(text), pa.string())
@@ -135,7 +136,7 @@ def read_trees(job: Job, corpus: Corpus) -> None:
 @action(1)
 def count_catenae(job: Job, treebank: Artifact, rules: Rules) -> None:
     from ..catenae.constructicon import Constructicon
-    from ..treebank import Treebank
+    from ..text.treebank import Treebank
 
     constructicon = Constructicon(Treebank.load(treebank.path), rules, job.threads)
     # The lists of the method are stored; a metric that asks for others has them counted then.

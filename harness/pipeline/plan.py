@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..choices import Chosen
+from ..base.labels import short
 from ..engine.graph import Graph
 from ..engine.steps import Artifact, Step
-from ..interfaces.metric import Metric
-from ..labels import short
-from ..matrix import Matrix
+from ..plugin.metric import Metric
+from ..study.choices import Chosen
+from ..study.matrix import Matrix
 from . import measuring
 from .branch import Branch, Learner, Planned, plan_split
 

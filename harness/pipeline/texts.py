@@ -1,17 +1,16 @@
 """Steps that make texts from a corpus: the split and the controls."""
 
 import statistics
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from ..base.errors import HarnessError
+from ..base.files import FACTS, write_json
 from ..engine.steps import Artifact, action
-from ..errors import HarnessError
-from ..files import FACTS, write_json
-from ..interfaces.corpus import Corpus, LeftOut
-from ..interfaces.job import Job
-from ..reading.summary import CorpusSummary
-from ..text import TEXT, clean, count_words, has_word, read_sentences, write_sentences
+from ..plugin.corpus import Corpus
+from ..plugin.job import Job
+from ..plugin.records import clean_utterances, cleaned, name_of
+from ..text.sentences import TEXT, count_words, read_sentences, write_sentences
 
 PARTS = ("training", "validation", "test")
 _EXAMPLES = 40
@@ -38,37 +37,6 @@ def save_text(folder: Path, sentences: list[str], **more: Any) -> None:
     write_json(folder / FACTS, facts | more)
 
 
-def name_of(corpus: Corpus) -> str:
-    return str(getattr(corpus, "path", corpus.plugin_name))
-
-
-def clean_sentences(corpus: Corpus, summary: CorpusSummary | None = None) -> Iterator[str]:
-    """A corpus's sentences, cleaned, without those that hold no word. Notes go to `summary`."""
-    summary = summary or CorpusSummary()
-    summary.reader = corpus.plugin_name
-    for record in corpus.records():
-        if isinstance(record, str):
-            if has_word(sentence := clean(record)):
-                summary.available += 1
-                yield sentence
-            elif sentence:
-                summary.left_out["no word"] += 1
-        elif isinstance(record, LeftOut):
-            summary.left_out[record.reason] += 1
-        elif record.left_out_as:
-            summary.files_left_out[record.name] = record.left_out_as
-        else:
-            summary.files.append(record.name)
-    if not summary.available:
-        reasons = "; ".join(f"{n:,}: {reason}" for reason, n in summary.left_out.most_common(3))
-        remedy = (
-            f"All were left out ({reasons}). See `harness plugins {summary.reader}` for options"
-        )
-        raise HarnessError(
-            f"{name_of(corpus)}: no sentences. {remedy if reasons else 'Give a file with text'}."
-        )
-
-
 def sample_size(babble_words: int | str, split: Artifact) -> int:
     """The words in each babble and control."""
     training, validation, test = (int((split / part).facts["words"]) for part in PARTS)
@@ -78,16 +46,16 @@ def sample_size(babble_words: int | str, split: Artifact) -> int:
 
 @action(2)
 def read_corpus(job: Job, corpus: Corpus) -> None:
-    save_text(job.folder, list(clean_sentences(corpus)))
+    save_text(job.folder, [each.text for each in clean_utterances(corpus)])
 
 
 @action(2, "numpy")
 def split_corpus(job: Job, corpus: Corpus, words: int | None) -> None:
-    from ..sampling import draw, split
+    from ..text.sampling import draw, split
 
     if given := corpus.splits():
         for name, own in zip(PARTS, given, strict=True):
-            part = draw(filter(has_word, map(clean, own)), None, job.rng)
+            part = draw((each.text for each in cleaned(own)), None, job.rng)
             if not part:
                 raise HarnessError(
                     f"{name_of(corpus)}: no sentences in the {name} text. Give it some."
@@ -100,7 +68,7 @@ def split_corpus(job: Job, corpus: Corpus, words: int | None) -> None:
                 )
             save_text(job.folder / name, part)
         return
-    sentences = draw(clean_sentences(corpus), words, job.rng)
+    sentences = draw((each.text for each in clean_utterances(corpus)), words, job.rng)
     if len(sentences) < _FEWEST_SENTENCES:
         remedy = "Raise --words, or bring more text" if words else "Bring more text"
         raise HarnessError(
@@ -113,7 +81,7 @@ def split_corpus(job: Job, corpus: Corpus, words: int | None) -> None:
 
 @action(1, "numpy")
 def draw_control(job: Job, name: str, split: Artifact, size: int | str) -> None:
-    from ..sampling import in_random_order, shuffle_words, take_words
+    from ..text.sampling import in_random_order, shuffle_words, take_words
 
     if name == "held-out":
         source = load_text(split / "validation") + load_text(split / "test")
@@ -128,7 +96,7 @@ def draw_control(job: Job, name: str, split: Artifact, size: int | str) -> None:
 @action(1)
 def cut_text(job: Job, text: Artifact, split: Artifact) -> None:
     """A sample at the size of the held-out text."""
-    from ..sampling import take_words
+    from ..text.sampling import take_words
 
     sentences = take_words(load_text(text), sample_size("held-out", split))
     save_text(job.folder, sentences, undefined=text.facts.get("undefined"))

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import HarnessError
-from ..labels import by_number
-from ..limits import check_unpacked
-from ..opening import File
+from ..base.errors import HarnessError
+from ..base.labels import by_number
+from ..base.limits import check_unpacked
+from ..base.opening import File
 
 # Word, Excel, OpenDocument and EPUB files are zips too.
 _MARKS_OF_A_DOCUMENT = {"[Content_Types].xml", "mimetype"}

@@ -2,7 +2,7 @@
 
 import re
 
-from ..opening import File, format_suffix
+from ..base.opening import File, format_suffix
 
 _BY_START = {
     "a PDF file": r"%PDF-",

@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ..errors import HarnessError
-from ..opening import File
+from ..base.errors import HarnessError
+from ..base.opening import File
 
 
 def json_records(

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from ..errors import HarnessError
-from ..opening import File, read_head
+from ..base.errors import HarnessError
+from ..base.opening import File, read_head
 from .containers import Member, members
 from .foreign import foreign_format
 from .strays import why_stray
 
 if TYPE_CHECKING:
-    from ..interfaces.corpus import FileCorpus
+    from ..plugin.corpus import FileCorpus
 
 Reader: TypeAlias = "type[FileCorpus]"
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from ..text import count_words
+from ..text.sentences import count_words
 
 _NAMES_SHOWN = 3
 

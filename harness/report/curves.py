@@ -5,11 +5,11 @@ from functools import partial
 from typing import Any
 
 from ..engine.steps import action
-from ..findings import Figure, Findings
-from ..interfaces.job import Job
-from ..matrix import CONTROLS
 from ..pipeline.measuring import SHOWN
+from ..plugin.findings import Figure, Findings
+from ..plugin.job import Job
 from ..runs.results import CUT
+from ..study.matrix import CONTROLS
 from .panels import Line, Panel
 
 Data = dict[str, Any]

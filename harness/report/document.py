@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ..labels import plain_name
+from ..base.labels import plain_name
 from ..runs.results import EARLIER, Run, Stored
 from .cells import Sheet
 from .names import Names, file_name

@@ -4,11 +4,11 @@ import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ..errors import HarnessError
+from ..base.errors import HarnessError
+from ..plugin.drawing import FIGURE_FORMATS
 from ..runs.results import Run
 from .cells import Sheet
 from .document import Document, Picture
-from .drawing import FIGURE_FORMATS
 from .formats import as_csv, as_latex, as_markdown, latex_text, markdown_text
 from .methods import citations, methods_paragraphs
 from .page import render_page

@@ -4,11 +4,11 @@ from collections import defaultdict
 from itertools import starmap
 from typing import Any
 
+from ..base.labels import short
 from ..catenae.rules import Rules
-from ..labels import short
-from ..registry import PLURALS
+from ..plugin.registry import PLURALS
 from ..runs.results import SAMPLE, Run, Stored
-from ..study import Study
+from ..study.settings import Study
 from .panels import Panel
 
 PAPER = (

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from typing import Any
 
-from ..labels import plain_name, short
+from ..base.labels import plain_name, short
 from ..runs.results import Run
 
 _LONGEST_LABEL = 22

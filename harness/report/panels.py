@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..labels import short
-from ..matrix import CONTROLS
+from ..base.labels import short
 from ..runs.results import CUT, SAMPLE, Row, Run, Stored
+from ..study.matrix import CONTROLS
 from .cells import Estimate, Sheet
 from .names import Names, file_name
 

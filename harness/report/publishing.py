@@ -1,8 +1,8 @@
 """The files at the top of a run's folder, made from all that the folder holds."""
 
+from ..base.labels import slug
 from ..engine.graph import Graph
 from ..engine.steps import Step
-from ..labels import slug
 from ..runs.entries import Entry
 from ..runs.folder import RunFolder
 from ..runs.results import COLUMNS, Run

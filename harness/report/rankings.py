@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import accumulate, combinations
 from typing import Any
 
+from ..base.errors import Undefined
 from ..engine.steps import action
-from ..errors import Undefined
-from ..findings import Findings, Table
-from ..interfaces.job import Job
 from ..pipeline.measuring import SHOWN
+from ..plugin.findings import Findings, Table
+from ..plugin.job import Job
 from .panels import Panel
 
 _FEWEST_SEEDS = 3

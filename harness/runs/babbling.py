@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ..choices import choose
-from ..errors import HarnessError
-from ..interfaces.job import Job
+from ..base.errors import HarnessError
 from ..pipeline.learning import collect_babble, stage_folder
-from ..registry import load_registry
-from ..study import Study
+from ..plugin.job import Job
+from ..plugin.registry import load_registry
+from ..study.choices import choose
+from ..study.settings import Study
 from .results import Run, Stored
 
 

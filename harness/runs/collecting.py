@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ..choices import Chosen
+from ..base.files import digest
+from ..base.labels import slug
 from ..engine.steps import Artifact, Part, Step
 from ..engine.worker import Failure
-from ..files import digest
-from ..labels import slug
 from ..pipeline.branch import Branch, Learner, Planned
 from ..pipeline.learning import babble_limits, stage_folder
 from ..pipeline.plan import Measures, Plan
-from ..text import TEXT
+from ..study.choices import Chosen
+from ..text.sentences import TEXT
 from .entries import Entry
 from .results import CUT, FAILED, SAMPLE
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ..base.files import FACTS
 from ..engine.steps import Artifact
-from ..files import FACTS
 from ..pipeline.measuring import SHOWN
 
 

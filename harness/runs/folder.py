@@ -10,11 +10,12 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from ..errors import HarnessError
-from ..files import file_digest, read_json, read_versioned, write_json
-from ..labels import plain_name
-from ..matrix import Matrix
-from ..study import MANIFEST, RUN_FORMAT
+from ..base.errors import HarnessError
+from ..base.files import file_digest, read_json, read_versioned, write_json
+from ..base.folders import MANIFEST
+from ..base.labels import plain_name
+from ..study.matrix import Matrix
+from ..study.settings import RUN_FORMAT
 from .entries import Entry
 from .results import ENTRY
 

@@ -4,12 +4,12 @@ import platform
 from pathlib import Path
 from typing import Any
 
-from ..choices import Chosen
 from ..engine.fingerprints import library_version
-from ..interfaces.component import Component
-from ..interfaces.corpus import Corpus
 from ..pipeline.plan import Plan
-from ..registry import PLURALS
+from ..plugin.component import Component
+from ..plugin.corpus import Corpus
+from ..plugin.registry import PLURALS
+from ..study.choices import Chosen
 
 _CORE = ("langacq-harness", "numpy", "numba", "pyarrow", "scipy")
 

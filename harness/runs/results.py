@@ -7,10 +7,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..base.errors import HarnessError
+from ..base.files import read_versioned
+from ..base.folders import MANIFEST
 from ..engine.fingerprints import content_digest
-from ..errors import HarnessError
-from ..files import read_versioned
-from ..study import MANIFEST, RUN_FORMAT
+from ..study.settings import RUN_FORMAT
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -10,15 +10,15 @@ from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 from ..api.studies import run
-from ..errors import Undefined
-from ..interfaces.component import Component
-from ..interfaces.corpus import Corpus
-from ..interfaces.job import Job
-from ..interfaces.metric import Metric
-from ..interfaces.model import Babbling, Model, Training
-from ..interfaces.parser import Parser
+from ..base.errors import Undefined
 from ..pipeline.parsing import parse_sentences
-from ..text import clean, count_words, has_word
+from ..plugin.component import Component
+from ..plugin.corpus import Corpus
+from ..plugin.job import Job
+from ..plugin.metric import Metric
+from ..plugin.model import Babbling, Model, Training
+from ..plugin.parser import Parser
+from ..text.sentences import clean, count_words, has_word
 from .toys import ToyCorpus, ToyModel, ToyParser
 
 C = TypeVar("C", bound=Component)

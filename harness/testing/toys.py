@@ -4,11 +4,11 @@ import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..interfaces.corpus import Corpus
-from ..interfaces.job import Job
-from ..interfaces.model import Babbling, Model, Snapshot, Training
-from ..interfaces.parser import Parser, Word
-from ..text import read_sentences, write_sentences
+from ..plugin.corpus import Corpus
+from ..plugin.job import Job
+from ..plugin.model import Babbling, Model, Snapshot, Training
+from ..plugin.parser import Parser, Word
+from ..text.sentences import read_sentences, write_sentences
 
 _LEXICON = {
     "DET": ["the", "a", "your", "that"],

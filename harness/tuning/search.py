@@ -11,18 +11,18 @@ import optuna
 from filelock import FileLock, Timeout
 from optuna.trial import FrozenTrial, TrialState
 
-from ..choices import Chosen
+from ..base.errors import HarnessError
+from ..base.files import digest, replacing
 from ..engine.graph import Graph
 from ..engine.steps import Artifact
-from ..errors import HarnessError
-from ..files import digest, replacing
-from ..interfaces.corpus import Corpus
-from ..interfaces.model import Model
-from ..matrix import Source, choose_all
 from ..pipeline.annotator import Annotator
 from ..pipeline.branch import plan_split
-from ..registry import Registry, load_registry
-from ..study import Study
+from ..plugin.corpus import Corpus
+from ..plugin.model import Model
+from ..plugin.registry import Registry, load_registry
+from ..study.choices import Chosen
+from ..study.matrix import Source, choose_all
+from ..study.settings import Study
 from .space import Range, search_space
 from .study_file import study_text
 from .trials import NoLoss, lowest_loss

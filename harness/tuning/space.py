@@ -6,9 +6,9 @@ from typing import Any, get_args
 
 from optuna.distributions import FloatDistribution, IntDistribution
 
-from ..errors import HarnessError
-from ..interfaces.model import Model
-from ..options import Tune
+from ..base.errors import HarnessError
+from ..base.options import Tune
+from ..plugin.model import Model
 
 Range = FloatDistribution | IntDistribution
 

@@ -4,11 +4,11 @@ from typing import Any
 
 import tomli_w
 
-from ..choices import Choice, Chosen, choose
-from ..interfaces.corpus import Corpus
-from ..interfaces.model import Model
-from ..registry import load_registry
-from ..study import STUDY_FORMAT, Study
+from ..plugin.corpus import Corpus
+from ..plugin.model import Model
+from ..plugin.registry import load_registry
+from ..study.choices import Choice, Chosen, choose
+from ..study.settings import STUDY_FORMAT, Study
 
 
 def study_text(study: Study, corpus: Chosen[Corpus], tuned: Model) -> str:

@@ -5,13 +5,13 @@ from tempfile import TemporaryDirectory
 
 import optuna
 
+from ..base.errors import HarnessError
 from ..engine.progress import Display
 from ..engine.steps import Artifact
-from ..errors import HarnessError
-from ..interfaces.job import Job
-from ..interfaces.model import Model
 from ..pipeline.learning import checked_snapshots, training_for
-from ..study import Study
+from ..plugin.job import Job
+from ..plugin.model import Model
+from ..study.settings import Study
 
 
 class NoLoss(HarnessError):

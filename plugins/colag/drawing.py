@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-import harness
+from harness.helpers.commands import latex_text
 
 from .domain import Derivation
 from .layout import INK, Picture, lay_out
@@ -101,7 +101,7 @@ def _indented(node: Node) -> Iterator[str]:
 
 def _qtree(node: Node, depth: int = 1) -> str:
     name = rf"\textbf{{{node.name}}}" if node.is_audible else node.name
-    features = (rf"{{\tiny {harness.latex_text(each)}}}" for each in node.feature_list)
+    features = (rf"{{\tiny {latex_text(each)}}}" for each in node.feature_list)
     label = "{" + r"\\[-1ex]".join([name, *features]) + "}"
     if not node.children:
         return label

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 import harness
+from harness.helpers.text import clean
 
 from .domain import Derivation
 from .generator.loading import sentence_lines, tables
@@ -66,6 +67,6 @@ def _pieces(prefix: str, ids: list[int], line: Callable[[int], str]) -> Iterator
 
 
 def _as_text(text: str) -> str:
-    text = harness.clean(text)
+    text = clean(text)
     # A spreadsheet would run it as a formula, or read on to a closing quote.
     return f"'{text}" if text.startswith(("=", "+", "-", "@", '"')) else text

@@ -4,6 +4,7 @@ import math
 from typing import ClassVar
 
 import harness
+from harness.helpers.text import count_words
 
 
 class Loss(harness.Metric):
@@ -23,7 +24,7 @@ class Loss(harness.Metric):
             raise harness.Undefined("the model gives a test sentence no finite score")
         return {
             "bits_per_character": bits / sum(len(sentence) + 1 for sentence in test),
-            "bits_per_word": bits / sum(map(harness.count_words, test)),
+            "bits_per_word": bits / sum(map(count_words, test)),
         }
 
     def methods(self) -> str:

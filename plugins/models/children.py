@@ -7,6 +7,7 @@ from pathlib import Path
 from pydantic import Field
 
 import harness
+from harness.helpers.text import clean, count_words, read_sentences, write_sentences
 
 Band = list[harness.ChildUtterance]
 
@@ -35,7 +36,7 @@ class Children(harness.Model):
         longest = max(map(len, training.sentences))
         for band in self._bands(training.corpus, training.babble_words, longest, training):
             folder = training.new_folder()
-            harness.write_sentences(folder / "text.txt", (each.text for each in band))
+            write_sentences(folder / "text.txt", (each.text for each in band))
             children = Counter(each.child for each in band).most_common()
             yield harness.Snapshot(
                 folder,
@@ -45,7 +46,7 @@ class Children(harness.Model):
             )
 
     def babble(self, snapshot: Path, babbling: harness.Babbling) -> Iterator[str]:
-        return harness.recite(harness.read_sentences(snapshot / "text.txt"), babbling)
+        return harness.recite(read_sentences(snapshot / "text.txt"), babbling)
 
     def methods(self) -> str:
         whose = f"The utterances of {self.child}" if self.child else "Real children's utterances"
@@ -58,7 +59,7 @@ class Children(harness.Model):
         # One recording may straddle two bands; it should not be cut into its start and its end.
         shuffled = (utterances[index] for index in job.rng.permutation(len(utterances)))
         by_age = sorted(shuffled, key=lambda each: each.age_months or 0)
-        lengths = [harness.count_words(each.text) for each in by_age]
+        lengths = [count_words(each.text) for each in by_age]
         # A band may be short of its share by the utterance at its edge.
         words, edge = sum(lengths), max(lengths, default=0)
         count = min(self.bands, words // (size + edge))
@@ -76,10 +77,8 @@ class Children(harness.Model):
 
     def _utterances(self, corpus: harness.Corpus) -> Band:
         source = harness.open_corpus(self.path) if self.path else corpus
-        cleaned = (
-            each._replace(text=harness.clean(each.text)) for each in source.child_speech() or ()
-        )
-        aged = [e for e in cleaned if e.age_months is not None and harness.count_words(e.text)]
+        cleaned = (each._replace(text=clean(each.text)) for each in source.child_speech() or ())
+        aged = [e for e in cleaned if e.age_months is not None and count_words(e.text)]
         if not aged:
             raise harness.HarnessError(
                 f"children: {self.path or 'the corpus'} holds no child's utterances with ages. "

@@ -7,6 +7,8 @@ from typing import Self
 from pydantic import PositiveInt
 
 import harness
+from harness.helpers.files import by_number
+from harness.helpers.text import count_words, read_sentences, write_sentences
 
 
 class Texts(harness.Model):
@@ -37,7 +39,7 @@ class Texts(harness.Model):
             corpus.require_own_split()
         sizes = {
             file: sum(
-                harness.count_words(s)
+                count_words(s)
                 for s in harness.read_corpus(file)
                 if len(s) <= babbling.max_characters
             )
@@ -57,14 +59,14 @@ class Texts(harness.Model):
         for number, file in enumerate(self._files()):
             seen = self.words_seen[number] if self.words_seen else None
             folder = training.new_folder()
-            harness.write_sentences(folder / "text.txt", harness.read_corpus(file))
+            write_sentences(folder / "text.txt", harness.read_corpus(file))
             # A lone file's name is not in the cache key, so it cannot be a label.
             yield harness.Snapshot(
                 folder, seen, label=file.name.partition(".")[0] * self.path.is_dir()
             )
 
     def babble(self, snapshot: Path, babbling: harness.Babbling) -> Iterator[str]:
-        return harness.recite(harness.read_sentences(snapshot / "text.txt"), babbling)
+        return harness.recite(read_sentences(snapshot / "text.txt"), babbling)
 
     def methods(self) -> str:
         return f"The babble in {self.path.name} was made elsewhere, and sampled at random."
@@ -72,4 +74,4 @@ class Texts(harness.Model):
     def _files(self) -> list[Path]:
         files = self.path.iterdir() if self.path.is_dir() else [self.path]
         visible = (file for file in files if file.is_file() and not file.name.startswith("."))
-        return sorted(visible, key=harness.by_number)
+        return sorted(visible, key=by_number)

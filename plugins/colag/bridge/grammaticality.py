@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar
 
 import harness
+from harness.helpers.text import short
 
 from ..citations import SAKAS_2003
 from .corpus import Colag
@@ -107,8 +108,8 @@ def _best_stages(study: Sequence[harness.Series]) -> Iterator[dict[str, Any]]:
     for series in {(each.corpus, each.model, each.seed): each for each in study}.values():
         if isinstance(corpus := series.input.corpus, Colag) and (nearest := _nearest(series.best)):
             yield {
-                **({"corpus": harness.short(series.corpus)} if several_corpora else {}),
-                "model": harness.short(series.model) + f", seed {series.seed}" * several_seeds,
+                **({"corpus": short(series.corpus)} if several_corpora else {}),
+                "model": short(series.model) + f", seed {series.seed}" * several_seeds,
                 "target": grammar_name(corpus.grammar),
                 "nearest": in_brief(nearest),
                 "differs": " ".join(fewest_differences(nearest, corpus.grammar)) or "nowhere",

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import harness
+from harness.helpers.text import clean, count_words
 
 from ..domain import Sentence, sentence_at, sentence_id
 from ..tokens import MARKS, SPELLINGS, WA, spellings_like, split_force
@@ -80,7 +81,7 @@ class Lexicon:
 def _read(path: Path) -> Entries:
     entries: dict[str, list[str]] = {}
     for number, line in enumerate(harness.read_whole(path).splitlines(), 1):
-        if fields := harness.clean(line.partition("#")[0]).split():
+        if fields := clean(line.partition("#")[0]).split():
             try:
                 entries.setdefault(_token(fields[0]), []).extend(_words(fields[1:]))
             except harness.HarnessError as error:
@@ -103,7 +104,7 @@ def _token(text: str) -> str:
 
 
 def _words(words: list[str]) -> list[str]:
-    if not words or any(not harness.count_words(each) or split_force(each)[0] for each in words):
+    if not words or any(not count_words(each) or split_force(each)[0] for each in words):
         raise harness.HarnessError(
             "give the token's words after it, each with a letter or digit and with no final "
             f"{' '.join(MARKS.values())}"

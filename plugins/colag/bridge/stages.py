@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 import harness
+from harness.helpers.files import read_versioned
 
 from ..domain import language
 from ..generator.grammar_sets import PLACE
@@ -40,7 +41,7 @@ def stages(
 
 
 def babble(snapshot: Path, babbling: harness.Babbling) -> Iterator[str]:
-    stored = harness.read_versioned(snapshot / _FILE, FORMAT)
+    stored = read_versioned(snapshot / _FILE, FORMAT)
     if PLACE[stored["grammar"]] < 0:
         raise harness.Undefined(f"its weights round to the invalid grammar {stored['grammar']}")
     sentences, lexicon = list(language(stored["grammar"])), Lexicon(stored["lexicon"])

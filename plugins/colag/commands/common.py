@@ -52,4 +52,6 @@ def selected(grammar: str, **filters: Any) -> "Selection":
 
 
 def show(title: str, rows: list[dict[str, Any]], caption: str = "") -> None:
-    harness.show_sheet(harness.plain_console(), harness.Sheet("", title, rows, caption))
+    from harness.helpers.commands import Sheet, plain_console, show_sheet
+
+    show_sheet(plain_console(), Sheet("", title, rows, caption))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-import harness
+from harness.helpers.files import write_output
 
 from .common import output_flag, show
 
@@ -45,7 +45,7 @@ def grammars(grammar: str, sentence: tuple[str, ...], output: Path | None) -> No
     for text in sentence:
         found &= {licenser for each in api.find_sentences(text) for licenser in each.grammars}
     click.echo(f"Grammars found: {len(found):,}.", err=True)
-    harness.write_output(
+    write_output(
         (f"{each}\t{api.write_bits(api.values_of(each))}\n" for each in sorted(found)), output
     )
 
@@ -87,7 +87,7 @@ def rules(grammar: str, output: Path | None) -> None:
 
     derivations = api.select(api.read_grammar(grammar)).derivations
     found = api.context_free_rules(each.tree for each in derivations)
-    harness.write_output((f"{left} -> {' '.join(right)}\n" for left, right in found), output)
+    write_output((f"{left} -> {' '.join(right)}\n" for left, right in found), output)
 
 
 def _compared(first: int, second: int) -> str:

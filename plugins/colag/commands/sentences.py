@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 import harness
+from harness.helpers.files import write_output
 
 from ..tree_formats import TREE_FILES, TREE_FORMATS
 from .common import filter_flags, output_flag, selected
@@ -24,7 +25,7 @@ def sentences(grammar: str, output: Path | None, **filters: Any) -> None:
     Each line has the force and the pattern of one distinct sentence, separated by a tab.
     """
     found = selected(grammar, **filters).sentences
-    harness.write_output((f"{each.force}\t{each.pattern}\n" for each in found), output)
+    write_output((f"{each.force}\t{each.pattern}\n" for each in found), output)
 
 
 @click.command()
@@ -83,7 +84,7 @@ def trees(
             f"That is {len(found):,} trees, and a picture takes {_MOST_PICTURES} at most. "
             "Name a sentence, or add filters."
         )
-    harness.write_output([chosen.draw(found)], output)
+    write_output([chosen.draw(found)], output)
 
 
 @click.command()
@@ -104,4 +105,4 @@ def export(grammar: str, rows: str, output: Path | None, **filters: Any) -> None
     """
     from .. import api
 
-    harness.write_output(api.export(selected(grammar, **filters), rows), output)
+    write_output(api.export(selected(grammar, **filters), rows), output)

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 import harness
+from harness.helpers.files import write_output
 
 from ..learning.builtin import LEARNERS, OF_THE_PAPER
 from .common import PATH
@@ -57,11 +58,13 @@ def simulate(
                 "--trace prints one trial. Give one --learner and one --target, and leave out "
                 "--csv and --out."
             )
-        harness.write_output(trace_lines(api.trace(learners[0], targets[0], trace, **settings)))
+        write_output(trace_lines(api.trace(learners[0], targets[0], trace, **settings)))
         return
     if out:
         out.mkdir(parents=True, exist_ok=True)  # a bad path shows now, and not after the race
-    display = harness.Display()
+    from harness.helpers.commands import Display, as_csv
+
+    display = Display()
     try:
         settings |= {"threads": jobs, "progress": lambda share: display.advance("simulate", share)}
         results = api.simulate(learners or OF_THE_PAPER, targets, trials, **settings)
@@ -69,7 +72,7 @@ def simulate(
     finally:
         display.close()
     if csv:
-        harness.write_output([harness.as_csv(results.summary())])
+        write_output([as_csv(results.summary())])
     else:
         show_table(results, trials)
     if out:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-import harness
+from harness.helpers.files import download_folder, replacing
 
 from .tables import Tables, generate
 
@@ -15,13 +15,13 @@ log = logging.getLogger("harness")
 
 def cached_tables() -> Tables:
     """The stored tables. They are generated if absent, damaged, or made by other code."""
-    path, stamp = harness.download_folder("colag") / "domain.npz", _stamp()
+    path, stamp = download_folder("colag") / "domain.npz", _stamp()
     if tables := _read(path, stamp):
         return tables
     log.info("Generating the CoLAG domain. This takes a few seconds, once.")
     tables = generate()
     try:
-        with harness.replacing(path) as partial:
+        with replacing(path) as partial:
             np.savez_compressed(partial, stamp=np.array(stamp), **tables._asdict())
     except OSError as error:
         log.warning(f"{path}: {error.strerror}. Set HARNESS_CACHE to a folder that you can write.")

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import harness
+from harness.helpers.commands import Choice, load_registry
 
 from .learner import ParameterSetter
 
@@ -12,7 +13,7 @@ Given = str | ParameterSetter | type[ParameterSetter]
 
 def choose_learners(given: Iterable[Given], plugins: Iterable[Path]) -> dict[str, ParameterSetter]:
     """By label: the name as it was typed, with any options."""
-    registry = harness.load_registry([Path(each) for each in plugins])
+    registry = load_registry([Path(each) for each in plugins])
     # A file with no hooks offers the classes that it defines, and a learner is a model.
     offered = [cls for cls in registry.classes("model") if issubclass(cls, ParameterSetter)]
     offered += [cls for classes in registry.manager.hook.colag_learners() for cls in classes]
@@ -24,7 +25,7 @@ def choose_learners(given: Iterable[Given], plugins: Iterable[Path]) -> dict[str
 
 
 def _chosen(given: Given, offered: list[type[ParameterSetter]]) -> tuple[str, ParameterSetter]:
-    choice = harness.Choice.read(given)
+    choice = Choice.read(given)
     cls = _named(choice.plugin, offered) if isinstance(choice.plugin, str) else choice.plugin
     owner = f"The learner {cls.plugin_name}"
     if cls.__abstractmethods__:

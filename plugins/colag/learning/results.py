@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-import harness
+from harness.helpers.commands import as_csv
+from harness.helpers.files import replacing
 
 from ..generator.grammar_sets import Array
 from .figures import cost_figure, outcome_figure
@@ -64,7 +65,7 @@ class Results:
         """Write `summary.csv`, `targets.csv`, and the plots `outcomes` and `costs`."""
         folder, summary = Path(folder), self.summary()
         for name, rows in (("summary", summary), ("targets", self.by_target())):
-            with harness.replacing(folder / f"{name}.csv") as partial:
-                partial.write_bytes(harness.as_csv(rows))
+            with replacing(folder / f"{name}.csv") as partial:
+                partial.write_bytes(as_csv(rows))
         outcome_figure(summary).save(folder)
         cost_figure({name: own.converged_costs() for name, own in self.trials.items()}).save(folder)

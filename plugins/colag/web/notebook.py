@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import harness
+from harness.helpers.text import clean
 
 from .. import api
 from .database import Database
@@ -32,7 +33,7 @@ class Notebook:
         return BUILT_IN | dict(self._database.rows(query, self._user))
 
     def save_grammar(self, name: str, values: api.Values) -> None:
-        name = check_length(harness.clean(name), "The name", LONGEST_GRAMMAR_NAME, 1)
+        name = check_length(clean(name), "The name", LONGEST_GRAMMAR_NAME, 1)
         row = (self._user, name, api.write_bits(values))
         insert = "INSERT INTO grammars VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
         with self._database.changing() as connection:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from pydantic import Field
 
 import harness
+from harness.helpers.text import count_words
 
 if TYPE_CHECKING:
     from .tree import Utterance
@@ -48,7 +49,7 @@ class Demo(harness.Corpus, default=True):
 
         words = 0
         for utterance in utterances(seed=0):
-            words += harness.count_words(utterance.text)
+            words += count_words(utterance.text)
             if words > self.size:
                 return
             yield utterance

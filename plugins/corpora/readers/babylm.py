@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 import harness
+from harness.helpers.text import clean
 
 from .captions import TURN, spoken_part
 from .layout import CHARACTERS_JUDGED, are_wrapped, unwrapped
@@ -50,7 +51,7 @@ class Babylm(HasSpeakers, SplitsSentences):
 
     def _passages(self, lines: Iterable[str], source: str) -> Iterator[str | harness.LeftOut]:
         in_transcript = "childes" in source
-        for line in filter(None, map(harness.clean, lines)):
+        for line in filter(None, map(clean, lines)):
             if _HEADING.match(line):
                 in_transcript = ".cha " in line
                 yield harness.LeftOut("heading")

@@ -4,6 +4,7 @@ import html
 import re
 
 import harness
+from harness.helpers.text import count_words
 
 from .sentences import STOPS
 
@@ -31,4 +32,4 @@ def spoken_part(caption: str) -> str | harness.LeftOut:
         return harness.LeftOut("subtitler's credit")
     text = _DASH.sub(TURN, _SONG.sub("", _SOUND.sub("", text)))
     text = _NAME.sub(lambda name: TURN if name[1].isupper() else name[0], text)
-    return text if harness.count_words(text) else harness.LeftOut("sound, song or no word")
+    return text if count_words(text) else harness.LeftOut("sound, song or no word")

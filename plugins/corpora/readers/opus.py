@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import harness
+from harness.helpers.files import read_head
 
 from .captions import TURN, spoken_part
 from .tokens import detokenize
@@ -21,7 +22,7 @@ class Opus(harness.FileCorpus):
         return bool(re.match(r"\s*<(?!s>|doc )", head) and re.search(r"<s\s[^<>]*\bid\s*=", head))
 
     def read(self, file: harness.File) -> Iterator[str | harness.LeftOut]:
-        is_film = bool(re.search(r"<time\s", harness.read_head(file, self.encoding)))
+        is_film = bool(re.search(r"<time\s", read_head(file, self.encoding)))
         for element in self._sentence_elements(file):
             tokens = ["".join(word.itertext()).strip() for word in element.iterfind(".//{*}w")]
             text = " ".join(tokens or "".join(element.itertext()).split())

@@ -9,6 +9,7 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 import harness
+from harness.helpers.text import clean
 
 Row = tuple[int, dict[str, Any]]
 """Its line or number, and its cells by the columns' plain names."""
@@ -32,7 +33,7 @@ class Header(NamedTuple):
 @lru_cache(1024)
 def plain_name(column: str) -> str:
     """`Speaker Role` as `speaker_role`."""
-    return re.sub(r"[\s.-]+", "_", harness.clean(column).lstrip("# ").casefold())
+    return re.sub(r"[\s.-]+", "_", clean(column).lstrip("# ").casefold())
 
 
 def find_header(lines: list[str], wanted: Callable[[str], bool]) -> Header | None:

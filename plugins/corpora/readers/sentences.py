@@ -6,6 +6,7 @@ from itertools import chain
 from typing import ClassVar
 
 import harness
+from harness.helpers.text import clean
 
 CLOSERS = "\"'’”»」』)\\]"
 STOPS = ".?!…。？！؟۔।॥።։"  # noqa: RUF001
@@ -37,7 +38,7 @@ class SplitsSentences(harness.FileCorpus):
         language = self.language or _language_of(sample[:_LETTERS_ENOUGH])
         for paragraph in chain(first, rest):
             if isinstance(paragraph, str):
-                yield from map(str.strip, _sentences_in(harness.clean(paragraph), language))
+                yield from map(str.strip, _sentences_in(clean(paragraph), language))
             else:
                 yield paragraph
 

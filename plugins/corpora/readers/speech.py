@@ -3,6 +3,7 @@
 import re
 
 import harness
+from harness.helpers.text import attach_punctuation, count_words
 
 BRACKETED_CODE = re.compile(r"\[[^\[\]]*\]")
 UNINTELLIGIBLE = harness.LeftOut("holds unintelligible or untranscribed speech")
@@ -25,7 +26,7 @@ def as_spoken(tokens: list[str]) -> str | harness.LeftOut:
     """A sentence from an utterance's tokens, once retracings and bracketed codes are gone."""
     text = " ".join(word for token in tokens if (word := _spoken(token)))
     text = re.sub(r"^[, ]+|(?:, ?)+(?=[,.?!]|$)", "", text)  # commas beside what was dropped
-    return harness.attach_punctuation(text) if harness.count_words(text) else NO_WORD
+    return attach_punctuation(text) if count_words(text) else NO_WORD
 
 
 def line_as_spoken(utterance: str) -> str | harness.LeftOut:

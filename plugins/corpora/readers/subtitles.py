@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import harness
+from harness.helpers.text import attach_punctuation, clean
 
 from .captions import TURN, spoken_part
 from .layout import join_lines
@@ -71,7 +72,7 @@ def _cues(text: str, file: harness.File) -> Iterator[_Cue]:
     # Automatic captions roll: each cue repeats the last line of the one before.
     above, above_end = "", -1
     for event in events:
-        lines = list(filter(None, map(harness.clean, event.plaintext.split("\n"))))
+        lines = list(filter(None, map(clean, event.plaintext.split("\n"))))
         undashed = [line.removeprefix("- ") for line in lines]
         rolls = format == "vtt" and undashed[:1] == [above] and event.start == above_end
         if lines[rolls:]:
@@ -137,4 +138,4 @@ def _goes_on(before: _Cue, cue: _Cue) -> bool:
 
 def _tidy(sentence: str) -> str:
     sentence = re.sub(r"(?:\.{2,}|…) (?:\.{2,}|…)", " ", sentence)
-    return harness.attach_punctuation(_ELLIPSIS_BEFORE.sub("", sentence))
+    return attach_punctuation(_ELLIPSIS_BEFORE.sub("", sentence))

@@ -8,6 +8,7 @@ from statistics import median
 from typing import Any
 
 import harness
+from harness.helpers.files import format_suffix, read_head
 
 from . import ages, rows
 from .layout import CHARACTERS_JUDGED, are_paragraphs
@@ -121,8 +122,8 @@ class Table(HasAges, SplitsSentences):
                 yield number, row, speaker, text
 
     def _rows(self, file: harness.File) -> Iterator[rows.Row]:
-        head = harness.read_head(file, self.encoding)
-        if head.startswith(rows.PARQUET_START) or harness.format_suffix(file) == ".parquet":
+        head = read_head(file, self.encoding)
+        if head.startswith(rows.PARQUET_START) or format_suffix(file) == ".parquet":
             known = {*_ROLE, *_CODE, *_CHILD, *_CORPUS, *self._age_names(), "type"}
             yield from rows.parquet_rows(file, lambda name: name in known or self._is_text(name))
             return

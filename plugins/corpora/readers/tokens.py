@@ -2,7 +2,7 @@
 
 import re
 
-import harness
+from harness.helpers.text import attach_punctuation
 
 from .sentences import STOPS
 
@@ -18,5 +18,5 @@ _AT_LONE_QUOTE = re.compile(rf'(?<=[{STOPS}]) (?="$)|(?<=^") |(?<= ") ')
 
 def detokenize(tokenized: str) -> str:
     """`" he 'll swim . "` as `"he'll swim."`"""
-    text = _QUOTED.sub(r'"\1"', harness.attach_punctuation(tokenized))
+    text = _QUOTED.sub(r'"\1"', attach_punctuation(tokenized))
     return _AT_LONE_QUOTE.sub("", _SPACE_IN_WORD.sub("", text))

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, starmap
 
 import harness
+from harness.helpers.files import read_head
+from harness.helpers.text import clean, count_words
 
 from .sentences import ENDS_SENTENCE, SplitsSentences
 from .signs import is_wiki_json
@@ -31,7 +33,7 @@ class Wikiextractor(SplitsSentences):
         return bool(_DOC.match(head)) or is_wiki_json(head)
 
     def read(self, file: harness.File) -> Iterator[str | harness.LeftOut]:
-        is_json = harness.read_head(file, self.encoding).lstrip().startswith("{")
+        is_json = read_head(file, self.encoding).lstrip().startswith("{")
         with harness.open_text(file, self.encoding) as lines:
             articles = _in_json(lines, file) if is_json else _in_docs(lines)
             for sentence in self.split(chain.from_iterable(starmap(_paragraphs, articles))):
@@ -69,7 +71,7 @@ def _paragraphs(title: str, lines: list[str]) -> Iterator[str | harness.LeftOut]
 
 def _without_markup(line: str) -> str:
     # Entities are escaped twice in some versions.
-    text = _NOT_SHOWN.sub("", harness.clean(html.unescape(html.unescape(line))))
+    text = _NOT_SHOWN.sub("", clean(html.unescape(html.unescape(line))))
     text = _TAG.sub(lambda tag: " " if tag[0].startswith("<br") else "", text)
     return _EMPTIED.sub("", _LINK.sub(r"\1", text)).strip()
 
@@ -78,7 +80,7 @@ def _is_heading(text: str, is_first: bool, is_last: bool) -> bool:
     """WikiExtractor adds a full stop to a heading, so only its shortness gives it away."""
     if text.startswith(("Section::::", "== ", "===")):
         return True
-    if len(text) >= _LONGEST_HEADING or harness.count_words(text) >= _SHORTEST_PARAGRAPH_WORDS:
+    if len(text) >= _LONGEST_HEADING or count_words(text) >= _SHORTEST_PARAGRAPH_WORDS:
         return False
-    may_be_heading = not is_first and (not is_last or harness.count_words(text) < 3)
+    may_be_heading = not is_first and (not is_last or count_words(text) < 3)
     return (may_be_heading and text[-1] in ".?") or not ENDS_SENTENCE.search(text)

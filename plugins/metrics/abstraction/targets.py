@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 import harness
 from harness import Catenae, Constructicon, Undefined
+from harness.helpers.text import count_words
 
 from .space import build_space, cooccurrences, cosines
 
@@ -54,7 +55,7 @@ def minimal_pairs(input: Constructicon, targets: Catenae) -> NDArray[np.int64]:
 def prepare(
     options: "Abstraction", listed: list[str], input: harness.Input, folder: Path
 ) -> harness.Findings:
-    share = input.sample_words / sum(map(harness.count_words, input.sentences))
+    share = input.sample_words / sum(map(count_words, input.sentences))
     catenae = choose_targets(options, input.constructicon, listed, share)
     targets = Targets(catenae, minimal_pairs(input.constructicon, catenae))
     catenae.save(folder)

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Self
 from pydantic import PositiveInt
 
 import harness
+from harness.helpers.text import attach_punctuation, clean
 
 from .accuracy import accuracies
 from .conventions import Conventions
@@ -52,7 +53,7 @@ class Acceptability(harness.Metric):
         conventions = Conventions(input.sentences, (each for pair in pairs for each in pair[1:]))
         paradigms = defaultdict(list)
         for paradigm, *sentences in pairs:
-            adapted = [conventions.adapt(harness.attach_punctuation(each)) for each in sentences]
+            adapted = [conventions.adapt(attach_punctuation(each)) for each in sentences]
             pair = Pair(paradigm, *(sentences if self.as_written else adapted))
             paradigms[paradigm].append((pair, all(map(conventions.in_vocabulary, adapted))))
         kept: list[Pair] = []
@@ -97,7 +98,7 @@ class Acceptability(harness.Metric):
         if self.pairs:
             return read_pairs(self.pairs)
         own = corpus.minimal_pairs() if corpus else None
-        return [Pair(*map(harness.clean, pair)) for pair in own or ()]
+        return [Pair(*map(clean, pair)) for pair in own or ()]
 
 
 def _prepared(input: harness.Input) -> Any:

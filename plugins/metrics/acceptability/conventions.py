@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-import harness
-from harness import split_punctuation
+from harness.helpers.text import clean, split_punctuation
 
 _APOSTROPHES = "'’"
 
@@ -41,7 +40,7 @@ class Conventions:
         words[first] = opening, self._as_first_word(word), closing
         if not self._ends_with_mark:
             words[-1] = *words[-1][:2], ""
-        adapted = harness.clean(" ".join(self._spaced(*parts) for parts in words))
+        adapted = clean(" ".join(self._spaced(*parts) for parts in words))
         return adapted.lower() if self._has_no_capitals else adapted
 
     def in_vocabulary(self, sentence: str) -> bool:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import harness
 from harness import HarnessError
+from harness.helpers.files import format_suffix, why_stray
+from harness.helpers.text import clean, count_words
 
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _FIELDS = ("sentence_good", "sentence_bad")
@@ -29,8 +31,8 @@ def read_pairs(path: Path) -> list[Pair]:
         file
         for file in sorted(path.rglob("*"))
         if file.is_file()
-        and harness.format_suffix(file) in (*_JSON_SUFFIXES, ".txt")
-        and not harness.why_stray(file.relative_to(path).as_posix())
+        and format_suffix(file) in (*_JSON_SUFFIXES, ".txt")
+        and not why_stray(file.relative_to(path).as_posix())
     ]
     if not files:
         raise HarnessError(f"{path}: holds no .jsonl or .txt file of pairs. {_FORMATS}")
@@ -49,7 +51,7 @@ def _read_file(path: Path) -> list[Pair]:
         lines = [line.strip() for line in file]
     if not any(lines):
         raise HarnessError(f"{path}: no pairs. {_FORMATS}")
-    suffix = harness.format_suffix(path)
+    suffix = format_suffix(path)
     if suffix in (".csv", ".tsv"):
         raise HarnessError(f"{path}: a table is not a format of pairs. {_FORMATS}")
     is_json = suffix in _JSON_SUFFIXES or any(line.startswith('{"') for line in lines)
@@ -60,7 +62,7 @@ def _blimp(path: Path, lines: list[str]) -> Iterator[Pair]:
     name = _name(path)
     for number, record in harness.json_records(lines, path, _FORMATS):
         good, bad = (_sentence(record.get(field), path, number, field) for field in _FIELDS)
-        yield Pair(harness.clean(str(record.get("UID") or "")) or name, good, bad)
+        yield Pair(clean(str(record.get("UID") or "")) or name, good, bad)
 
 
 def _zorro(path: Path, written: list[str]) -> Iterator[Pair]:
@@ -78,8 +80,8 @@ def _zorro(path: Path, written: list[str]) -> Iterator[Pair]:
 
 
 def _sentence(value: object, path: Path, line: int, field: str = "the line") -> str:
-    sentence = harness.clean(value) if isinstance(value, str) else ""
-    if not harness.count_words(sentence):
+    sentence = clean(value) if isinstance(value, str) else ""
+    if not count_words(sentence):
         fault = "is missing" if value is None else "holds no sentence"
         raise HarnessError(f"{path}, line {line}: {field} {fault}. {_FORMATS}")
     return sentence
@@ -87,5 +89,5 @@ def _sentence(value: object, path: Path, line: int, field: str = "the line") -> 
 
 def _name(path: Path) -> str:
     """Without the suffixes of its format and compression."""
-    suffix = harness.format_suffix(path)
+    suffix = format_suffix(path)
     return path.name[: path.name.lower().rindex(suffix)] if suffix else path.name

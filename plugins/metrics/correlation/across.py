@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-import harness
-from harness import Constructicon, Findings, Sample, Series, Table, Undefined, short
+from harness import Constructicon, Findings, Sample, Series, Table, Undefined
+from harness.helpers.text import count_words, short
 
 from .agreement import Number, agreements, jaccard, mean
 from .heatmap import heat_map
@@ -26,7 +26,7 @@ class Side:
 
     @cached_property
     def running_words(self) -> Any:
-        return np.cumsum([harness.count_words(sentence) for sentence in self.sample.sentences])
+        return np.cumsum([count_words(sentence) for sentence in self.sample.sentences])
 
     def at_size(self, words: int) -> Constructicon:
         """Samples are in random order, so their beginning is a fair sample."""

@@ -7,6 +7,7 @@ from scipy.special import xlogy
 
 import harness
 from harness import Catenae, Sample, Table
+from harness.helpers.text import count_words
 
 from .agreement import KINDS
 
@@ -51,7 +52,7 @@ def misproduced(series: harness.Series, top: int) -> list[Table]:
     lists += [each.constructicon.top(1_000, "lexical") for each in (series.input, series.best)]
     catenae = Catenae.union(lists)
     counts = {name: each.constructicon.look_up(catenae).frequency for name, each in samples.items()}
-    words = {name: sum(map(harness.count_words, s.sentences)) for name, s in samples.items()}
+    words = {name: sum(map(count_words, s.sentences)) for name, s in samples.items()}
     pooled = (counts["input"] + counts["babble"]) / (words["input"] + words["babble"])
     log_likelihood = 2 * sum(
         xlogy(counts[name], counts[name] / (pooled * words[name])) for name in ("input", "babble")

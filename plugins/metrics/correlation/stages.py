@@ -4,6 +4,7 @@ from itertools import combinations
 
 import harness
 from harness import Findings, Series, Table, Undefined
+from harness.helpers.text import count_words
 
 from .agreement import agreements, mean
 from .heatmap import heat_map
@@ -43,7 +44,7 @@ def _statement(series: Series) -> str:
         f"{opening} Held-out text gives {ceiling:.2f} and shuffled words {floor:.2f}, so the "
         f"babble is nearer to {nearer}."
     )
-    held_out = sum(map(harness.count_words, series.controls["held-out"].sentences))
+    held_out = sum(map(count_words, series.controls["held-out"].sentences))
     if held_out < 0.99 * series.input.sample_words:
         said = (
             f"{opening} Shuffled words give {floor:.2f}. Held-out text gives {ceiling:.2f}, but it "

@@ -5,6 +5,7 @@ from typing import ClassVar, Self
 from pydantic import field_validator, model_validator
 
 import harness
+from harness.helpers.text import clean
 
 _ENGLISH = (("a", "an"), ("the",))
 # Another language's text may hold an `a` of its own, and a stray `the`.
@@ -31,7 +32,7 @@ class Productivity(harness.Metric):
     def _in_lower_case(cls, forms: tuple[str, ...]) -> tuple[str, ...]:
         if not forms:
             raise ValueError("it should list at least one determiner")
-        return tuple(harness.clean(form).lower() for form in forms)
+        return tuple(clean(form).lower() for form in forms)
 
     @model_validator(mode="after")
     def _distinct(self) -> Self:

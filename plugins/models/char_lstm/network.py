@@ -12,7 +12,7 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
-import harness
+from harness.helpers.files import read_versioned
 
 from ..neural.hardware import Hardware
 from ..neural.network import IGNORED, Batch, Network, State
@@ -123,7 +123,7 @@ class Lstm(Network):
 
     @classmethod
     def load(cls, folder: Path, device: torch.device) -> Self:
-        stored = harness.read_versioned(folder / "shape.json", _FORMAT)
+        stored = read_versioned(folder / "shape.json", _FORMAT)
         rare = {} if stored.pop("format") == 1 else stored.pop("rare")
         alphabet = Alphabet(stored.pop("characters"), rare)
         network = cls(Shape(**stored), alphabet)

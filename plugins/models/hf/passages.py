@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 import harness
+from harness.helpers.text import clean
 
 from ..neural.causal import CausalNetwork
 from ..neural.hardware import Hardware
@@ -32,7 +33,7 @@ def babble_passages(
 
     def is_due(tokens: list[int]) -> bool:
         sentences, has_ended = split(tokens)
-        return has_ended or len(harness.clean(sentences[-1])) > babbling.max_characters
+        return has_ended or len(clean(sentences[-1])) > babbling.max_characters
 
     stop, typical_words = Stop(length, is_due), 8 + length // 2
     for tokens in sample_texts(network, babbling, hardware, temperature, stop, typical_words):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import harness
+from harness.helpers.files import by_number
 
 _CONFIG = "config.json"
 _TOKENIZER_FILES = ("tokenizer*", "vocab.*")
@@ -29,7 +30,7 @@ def folder_source(folder: Path, tokenizer: Path | None) -> Source:
 
 
 def checkpoint_sources(parent: Path, tokenizer: Path | None) -> list[Source]:
-    folders = sorted((file.parent for file in parent.glob(f"*/{_CONFIG}")), key=harness.by_number)
+    folders = sorted((file.parent for file in parent.glob(f"*/{_CONFIG}")), key=by_number)
     if not folders:
         raise harness.HarnessError(
             f"{parent}: no folder in it has a {_CONFIG}. For a single model, give name=."

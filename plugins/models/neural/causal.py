@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from transformers import AutoModelForCausalLM, AutoTokenizer, GenerationConfig
 
-import harness
+from harness.helpers.text import clean
 
 from .hardware import Hardware
 from .inference import speed_up
@@ -96,7 +96,7 @@ class CausalNetwork(Network):
         return str(self.tokenizer.decode(tokens, clean_up_tokenization_spaces=False))
 
     def is_longer(self, tokens: list[int], characters: int) -> bool:
-        return len(harness.clean(self.decode(tokens))) > characters
+        return len(clean(self.decode(tokens))) > characters
 
     def _spans(self, sentences: Sequence[str], with_end: bool) -> list[list[Span]]:
         marked = ([self.start, *each] + [self.end] * with_end for each in self.encode(sentences))

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from pydantic import Field, PositiveInt
 
 import harness
+from harness.helpers.text import count_words
 
 _FIRST_SHARE = 1 / 64
 
@@ -44,7 +45,7 @@ class Ngram(harness.Model):
         validation = encode(training.validation, self.unit)
         characters = sum(len(sentence) + 1 for sentence in training.validation)
         ends = np.flatnonzero(stream == 0)[1:]
-        words = np.cumsum([harness.count_words(sentence) for sentence in training.sentences])
+        words = np.cumsum([count_words(sentence) for sentence in training.sentences])
         shares = np.geomspace(1, _FIRST_SHARE, self.snapshots)
         for last in np.unique(np.searchsorted(words, shares * words[-1])):
             text = Coded(types, stream[: ends[last] + 1])

@@ -15,6 +15,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
 import harness
+from harness.helpers.files import read_versioned
 
 from .kneser_ney import ABSENT, Floats, Integers, KneserNey
 from .tokens import Coded, Unit, encode, join
@@ -81,7 +82,7 @@ class Language:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        described = harness.read_versioned(folder / "model.json", _FORMAT)
+        described = read_versioned(folder / "model.json", _FORMAT)
         try:
             arrays = load_file(path := folder / "ngrams.safetensors")
         except (SafetensorError, FileNotFoundError):

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from harness import split_punctuation
+from harness.helpers.text import split_punctuation
 
 Unit = Literal["words", "characters"]
 

@@ -11,6 +11,7 @@ import stanza
 import torch
 
 import harness
+from harness.helpers.text import clean
 
 from .decoding import short_cuts
 from .folder import PROCESSORS, ModelFolder, broken
@@ -90,7 +91,7 @@ def _chunks(sentences: Sequence[str]) -> Iterator[list[str]]:
     chunk, size = [], 0
     for sentence in sentences:
         # An empty line within a sentence would split it.
-        chunk.append(harness.clean(sentence))
+        chunk.append(clean(sentence))
         size += len(sentence)
         if size >= _CHUNK_CHARACTERS:
             yield chunk

@@ -7,6 +7,7 @@ from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 import harness
+from harness.helpers.text import attach_punctuation, clean
 
 _SHARE_UNCAPITALISED = 0.4
 _SHARE_WITH_COMMA = 0.1
@@ -113,7 +114,7 @@ def _sentences(trees: "harness.Treebank") -> Iterator[Sentence]:
             raise harness.HarnessError(
                 f"The tree of {text[:60]!r} has features that are not Name=Value. Correct them."
             )
-        if sentence := _aligned(list(_tokens(words, ranges)), harness.clean(text)):
+        if sentence := _aligned(list(_tokens(words, ranges)), clean(text)):
             yield sentence
 
 
@@ -122,7 +123,7 @@ def _tokens(words: Sequence[harness.Word], ranges: Sequence[str]) -> Iterator[To
     for position, word in rest:
         last, text = (ranges[position - 1] or f"{position}\t{word.form}").split("\t")[:2]
         others = [other for _, other in islice(rest, max(0, int(last) - position))]
-        yield Token(harness.clean(text) or "_", False, [word, *others])
+        yield Token(clean(text) or "_", False, [word, *others])
 
 
 def _aligned(tokens: Sequence[Token], text: str) -> Sentence:
@@ -132,7 +133,7 @@ def _aligned(tokens: Sequence[Token], text: str) -> Sentence:
         after_space, text = text.startswith(" "), text.lstrip()
         if not text.startswith(token.text):
             text, pair = "", f"a {token.text}"
-            after_space = bool(sentence) and harness.attach_punctuation(pair) == pair
+            after_space = bool(sentence) and attach_punctuation(pair) == pair
         sentence.append(token._replace(after_space=after_space))
         text = text[len(token.text) :]
     return sentence

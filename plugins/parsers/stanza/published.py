@@ -10,6 +10,7 @@ from pathlib import Path
 from filelock import FileLock
 
 import harness
+from harness.helpers.files import download_folder
 
 from .folder import INDEX, PROCESSORS, language_code, parses, read_index
 
@@ -53,7 +54,7 @@ def is_published(model: Path) -> bool:
 
 def _folder(name: str) -> Path:
     """Each release of Stanza has models of its own."""
-    return harness.download_folder(f"stanza/{version('stanza')}/{name}") / _COMPLETE
+    return download_folder(f"stanza/{version('stanza')}/{name}") / _COMPLETE
 
 
 @contextmanager

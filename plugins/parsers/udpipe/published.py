@@ -7,6 +7,7 @@ from pathlib import Path
 from filelock import FileLock
 
 import harness
+from harness.helpers.files import download_folder, file_digest, replacing
 
 HANDLE = "https://hdl.handle.net/11234/1-3131"
 SOURCES = (
@@ -53,15 +54,15 @@ def model_name(given: str) -> str:
 
 def fetch(name: str, sha256: str | None, mirror: str | None) -> Path:
     """The model's file, which is verified whenever it is used."""
-    path = harness.download_folder(f"udpipe/{name}") / (name + _SUFFIX)
+    path = download_folder(f"udpipe/{name}") / (name + _SUFFIX)
     record, checksum = path.with_suffix(".sha256"), sha256 or CHECKSUMS.get(name)
     with FileLock(path.with_suffix(".lock")):
         checksum = checksum or (record.read_text() if record.exists() else None)
-        if not (checksum and path.exists() and harness.file_digest(path) == checksum.lower()):
+        if not (checksum and path.exists() and file_digest(path) == checksum.lower()):
             log.info(f"Downloading {path.name}. Licence: CC BY-NC-SA 4.0, not for commercial use.")
-            with harness.replacing(path) as partial:
+            with replacing(path) as partial:
                 _download(path.name, partial, checksum, [mirror] if mirror else list(SOURCES))
-            record.write_text(harness.file_digest(path))
+            record.write_text(file_digest(path))
     return path
 
 
@@ -85,7 +86,7 @@ def _download(name: str, path: Path, checksum: str | None, sources: list[str]) -
             continue
         if checksum:
             return
-        checksum = harness.file_digest(path)
+        checksum = file_digest(path)
     raise harness.HarnessError(
         f"Could not download {name} ({cause}). Get it from {HANDLE}, "
         "and pass it as --parser udpipe:model=FILE."

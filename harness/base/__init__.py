@@ -1,0 +1,1 @@
+"""Errors, files, labels and options: what every other part uses."""

@@ -1,0 +1,40 @@
+"""Writing where the user's `-o` says."""
+
+import shutil
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from .errors import HarnessError
+from .files import replacing
+
+_NEVER_WRITTEN = (".xlsx", ".xls", ".ods", ".docx", ".png", ".jpg", ".jpeg", ".parquet", ".zip")
+
+
+def write_output(pieces: Iterable[str | bytes], output: Path | None = None) -> None:
+    """To standard output, or whole to a file, which its suffix may ask to have compressed.
+
+    A link stays a link, a pipe or device is written to, and a file keeps its permissions.
+    """
+    encoded = (each.encode() if isinstance(each, str) else each for each in pieces)
+    if output is None:
+        sys.stdout.buffer.writelines(encoded)
+        sys.stdout.buffer.flush()
+        return
+    if output.suffix.lower() in _NEVER_WRITTEN:
+        raise HarnessError(f"{output}: this command writes no {output.suffix}. See its --help.")
+    if output.is_dir():
+        raise HarnessError(f"{output} is a folder. Give the name of a file.")
+    from xopen import xopen
+
+    if output.exists() and not output.is_file():
+        with xopen(output, "wb", threads=0) as file:
+            file.writelines(encoded)
+        return
+    target = output.resolve()
+    with replacing(target) as partial:
+        partial.touch()
+        if target.exists():  # before any text is in it, since the file may be private
+            shutil.copymode(target, partial)
+        with xopen(partial, "wb", threads=0) as file:
+            file.writelines(encoded)

@@ -1,0 +1,1 @@
+"""What the built-in plugins share with the core, for any plugin to use."""

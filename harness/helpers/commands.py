@@ -1,0 +1,19 @@
+"""For a plugin's own commands: finding plugins, and showing progress and tables."""
+
+from ..engine.progress import Display
+from ..plugin.registry import load_registry
+from ..report.cells import Sheet
+from ..report.formats import as_csv, latex_text
+from ..report.terminal import plain_console, show_sheet
+from ..study.choices import Choice
+
+__all__ = [
+    "Choice",
+    "Display",
+    "Sheet",
+    "as_csv",
+    "latex_text",
+    "load_registry",
+    "plain_console",
+    "show_sheet",
+]

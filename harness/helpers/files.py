@@ -1,0 +1,20 @@
+"""Telling what a user's file is, and writing files safely."""
+
+from ..base.files import file_digest, read_versioned, replacing
+from ..base.folders import download_folder
+from ..base.labels import by_number
+from ..base.opening import format_suffix, read_head
+from ..base.output import write_output
+from ..reading.strays import why_stray
+
+__all__ = [
+    "by_number",
+    "download_folder",
+    "file_digest",
+    "format_suffix",
+    "read_head",
+    "read_versioned",
+    "replacing",
+    "why_stray",
+    "write_output",
+]

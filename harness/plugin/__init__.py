@@ -1,0 +1,1 @@
+"""What a plugin implements, what it is handed, and how it is found."""

@@ -1,0 +1,57 @@
+"""From a corpus's records to clean utterances in numbered documents."""
+
+from collections.abc import Iterable, Iterator
+
+from ..base.errors import HarnessError
+from ..reading.summary import CorpusSummary
+from ..text.sentences import clean, has_word
+from ..text.utterances import Utterance
+from .corpus import Corpus, FileNote, LeftOut, Record
+
+
+def name_of(corpus: Corpus) -> str:
+    """What to call a corpus in an error."""
+    return str(getattr(corpus, "path", corpus.plugin_name))
+
+
+def clean_utterances(corpus: Corpus, summary: CorpusSummary | None = None) -> Iterator[Utterance]:
+    """A corpus's utterances in order. It is an error if there are none. Notes go to `summary`."""
+    summary = summary or CorpusSummary()
+    summary.reader = corpus.plugin_name
+    yield from cleaned(corpus.records(), summary)
+    if summary.available:
+        return
+    remedy = "Give a file with text"
+    if summary.left_out:
+        reasons = "; ".join(f"{n:,}: {reason}" for reason, n in summary.left_out.most_common(3))
+        remedy = (
+            f"All were left out ({reasons}). See `harness plugins {summary.reader}` for options"
+        )
+    raise HarnessError(f"{name_of(corpus)}: no sentences. {remedy}.")
+
+
+def cleaned(records: Iterable[Record], summary: CorpusSummary | None = None) -> Iterator[Utterance]:
+    """The records that hold a word, cleaned, with their documents numbered from 0."""
+    summary = summary or CorpusSummary()
+    documents: dict[tuple[int, int | str], int] = {}
+    file = 0
+    for record in records:
+        if isinstance(record, LeftOut):
+            summary.left_out[record.reason] += 1
+        elif isinstance(record, FileNote):
+            file += 1
+            if record.left_out_as:
+                summary.files_left_out[record.name] = record.left_out_as
+            else:
+                summary.files.append(record.name)
+        else:
+            written, document, speaker, age = (
+                Utterance(record) if isinstance(record, str) else record
+            )
+            text = clean(written)
+            if has_word(text):
+                summary.available += 1
+                number = documents.setdefault((file, document), len(documents))
+                yield Utterance(text, number, speaker, age)
+            elif text:
+                summary.left_out["no word"] += 1

@@ -1,0 +1,140 @@
+"""From what a user wrote, such as `char-lstm:epochs=2`, to a checked plugin."""
+
+import inspect
+import os
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Generic, TypeVar, get_args
+
+from ..base.errors import HarnessError
+from ..base.opening import UTF_8, text_encoding
+from ..base.options import did_you_mean
+from ..plugin.component import Component
+from ..plugin.corpus import file_readers
+from ..plugin.registry import Registry
+from ..reading.selection import reader_for
+
+C = TypeVar("C", bound=Component)
+
+_BEFORE_OPTION = r"\s*(?=[A-Za-z_][\w-]*\s*=)"
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A plugin as the user gave it."""
+
+    plugin: Any
+    """A name, a corpus's path, a class or an instance."""
+    label: str
+    options: dict[str, Any] = field(default_factory=dict)
+    base: Path = Path()
+    """What relative paths start from."""
+
+    @classmethod
+    def read(cls, given: Any, base: Path = Path()) -> "Choice":
+        """From `NAME:key=value,...`, a path, a table with `plugin`, a class or an instance."""
+        if isinstance(given, Choice):
+            return given
+        if isinstance(given, Component):
+            options = given.model_dump(exclude_unset=True)
+            return cls(type(given), write_choice(given.plugin_name, options), options)
+        if inspect.isclass(given) and issubclass(given, Component):
+            return cls(given, given.plugin_name)
+        if isinstance(given, dict) and ("plugin" in given or "path" in given):
+            options = dict(given)
+            name, label = str(options.pop("plugin", None) or options.pop("path")), ""
+        elif isinstance(given, str | Path):
+            label = str(given).strip()
+            name, options = (label, {}) if _exists(base, label) else _split(label)
+        else:
+            raise ValueError("it should be a name, a path, or a table with `plugin`")
+        label = str(options.pop("label", label or write_choice(name, options)))
+        return cls(name, label, options, base)
+
+
+@dataclass(frozen=True)
+class Chosen(Generic[C]):
+    label: str
+    """The name as typed, which stands in the results."""
+    plugin: C
+    assumed_language: str | None = None
+    """For a parser whose model the user left to the default."""
+
+    def table(self) -> dict[str, Any]:
+        """Every option, in the form that a study file takes."""
+        options = self.plugin.model_dump(mode="json")
+        return {"plugin": self.plugin.plugin_name, "label": self.label, **options}
+
+
+def write_choice(name: str, options: dict[str, Any]) -> str:
+    written = ",".join(f"{key}={value}" for key, value in options.items())
+    return f"{name}:{written}" if written else name
+
+
+def choose(kind: str, given: Any, registry: Registry, preset: str | None = None) -> Chosen[Any]:
+    try:
+        choice = Choice.read(given)
+    except ValueError as error:
+        raise HarnessError(f"A {type(given).__name__} will not do as a {kind}: {error}.") from None
+    cls, options = choice.plugin, dict(choice.options)
+    if isinstance(cls, str):
+        named = cls if _exists(choice.base, cls) else cls.lower()
+        if kind == "corpus" and not {cls, named} & {*registry.names(kind)}:
+            options["path"] = cls
+            cls = _reader_for(choice, registry)
+        else:
+            cls = registry.find(kind, cls)
+    owner = f"The {kind} {cls.plugin_name}"
+    if cls.kind != kind:
+        raise HarnessError(f"{cls.plugin_name} is a {cls.kind}, not a {kind}. Give it as one.")
+    if cls.__abstractmethods__:
+        raise HarnessError(f"{owner} lacks {', '.join(sorted(cls.__abstractmethods__))}. Add it.")
+    for name, value in options.items():
+        declared = cls.model_fields.get(name)
+        if declared and isinstance(value, str | Path):
+            options[name] = _located(value, declared.annotation, choice.base)
+    return Chosen(choice.label, cls.checked({**cls.presets.get(preset, {}), **options}, owner))
+
+
+def _split(text: str) -> tuple[str, dict[str, Any]]:
+    """A comma starts a new option only before `key=`, so that a value may hold commas."""
+    name, *rest = re.split(f":{_BEFORE_OPTION}", text, maxsplit=1)
+    options = {}
+    for option in re.split(f",{_BEFORE_OPTION}", rest[0].rstrip(", ")) if rest else ():
+        key, _, value = option.partition("=")
+        options[key.strip().replace("-", "_")] = value.strip()
+    return name, options
+
+
+def _exists(base: Path, path: str | Path) -> bool:
+    # os.path, unlike Path, answers False for a name that is too long or has an unknown ~user.
+    return os.path.exists(base / os.path.expanduser(path))  # noqa: PTH110, PTH111
+
+
+def _located(value: str | Path, annotation: Any, base: Path) -> str | Path:
+    """An option that takes a path gets an absolute one. One that also takes a name may get that."""
+    types = get_args(annotation) or (annotation,)
+    if Path not in types:
+        return value
+    if _exists(base, value):
+        return (base / Path(value).expanduser()).resolve()
+    if str in types:
+        return str(value)
+    raise HarnessError(f"{base / value}: no such file or folder. Check the path.")
+
+
+def _reader_for(choice: Choice, registry: Registry) -> type[Any]:
+    path, base = choice.plugin, choice.base
+    if not _exists(base, path):
+        names = registry.names("corpus")
+        raise HarnessError(
+            f"{base / path}: no such file, and no corpus of that name.{did_you_mean(path, names)} "
+            f"Give a path, or one of {', '.join(names)}."
+        )
+    encoding = UTF_8
+    with suppress(ValueError):  # the reader's own check of its options reports a wrong name
+        encoding = text_encoding(str(choice.options.get("encoding", encoding)))
+    readers = file_readers(registry.classes("corpus"))
+    return reader_for(base / Path(path).expanduser(), readers, encoding)

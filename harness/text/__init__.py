@@ -1,0 +1,1 @@
+"""Sentences, utterances and trees."""

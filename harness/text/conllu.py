@@ -1,0 +1,223 @@
+"""Reading and writing CoNLL-U, a block of lines at a time."""
+
+import unicodedata
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+from string import whitespace
+from typing import Any, TextIO
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from ..base.errors import HarnessError
+from ..base.limits import LONGEST_LINE
+from ..base.opening import UTF_8, File, open_text
+from .treebank import Treebank
+
+_FIELDS = {"form": 1, "lemma": 2, "upos": 3, "xpos": 4, "feats": 5, "relation": 7, "misc": 9}
+_HEAD = 6
+_BLOCK_CHARACTERS = 1 << 22
+_SENTENCES_AT_ONCE = 20_000
+_THREADS = 2  # more would wait for the one that unpacks and decodes
+
+
+def read_conllu(path: File | str, encoding: str = UTF_8) -> Treebank:
+    """Read a file, compressed or not. A broken tree is an error with the file and line."""
+    blocks: list[Future[Treebank]] = []
+    with (
+        open_text(Path(path) if isinstance(path, str) else path, encoding) as file,
+        ThreadPoolExecutor(_THREADS) as pool,
+    ):
+        for line, lines in _blocks_of_lines(file):
+            blocks.append(pool.submit(_parse_lines, lines, str(path), line))
+            if len(blocks) > _THREADS:  # so that unread text does not pile up
+                blocks[-1 - _THREADS].result()
+    parts = [block.result() for block in blocks]
+    if not any(parts):
+        raise HarnessError(f"{path}: no sentences. Give a CoNLL-U file with at least one tree.")
+    return Treebank.join(parts)
+
+
+def _blocks_of_lines(file: TextIO) -> Iterator[tuple[int, pa.Array]]:
+    """Whole sentences, after the number of their first line."""
+    line = 1
+    while text := file.read(_BLOCK_CHARACTERS) + file.readline():
+        text += _rest_of_sentence(file)
+        # Files that were joined end to end keep their byte-order marks.
+        lines = _lines(
+            unicodedata.normalize("NFC", text.replace("\n\ufeff", "\n").lstrip("\ufeff"))
+        )
+        yield line, lines
+        line += len(lines) - 1
+
+
+def _lines(text: str) -> pa.Array:
+    return pc.split_pattern(pa.array([text]), "\n").flatten()
+
+
+def _rest_of_sentence(file: TextIO) -> str:
+    lines, size = [], 0
+    for line in file:
+        lines.append(line)
+        size += len(line)
+        if not line.strip(whitespace):
+            break
+        if size > LONGEST_LINE:
+            raise HarnessError(
+                f"{file.name}: a sentence never ends. Leave an empty line after each."
+            )
+    return "".join(lines)
+
+
+def parse_conllu(text: str, source: str = "CoNLL-U") -> Treebank:
+    """Read trees from a string. `source` names it in any error."""
+    return _parse_lines(_lines(text), source, 1)
+
+
+def _parse_lines(written: pa.Array, source: str, first_line: int) -> Treebank:
+    # Most lines recur, so the work on strings is done once for each distinct one.
+    coded = written.dictionary_encode()
+    lines, kind = pc.ascii_rtrim_whitespace(coded.dictionary), coded.indices.to_numpy()
+    is_blank = _numpy(pc.binary_length(lines)) == 0
+    has_cells = ~is_blank & ~_numpy(pc.starts_with(lines, "#"))
+    blank, is_row = is_blank.take(kind), has_cells.take(kind)
+    row_lines, paragraph = np.flatnonzero(is_row), np.cumsum(blank)
+
+    def refuse(faulty: NDArray[np.bool_], at: NDArray[Any], why: Callable[[int], str]) -> None:
+        if faulty.any():
+            first = int(faulty.argmax())
+            raise HarnessError(f"{source}, line {first_line + at[first]}: {why(first)}.")
+
+    rows = pc.split_pattern(lines.filter(has_cells), "\t")
+    row_kind = (np.cumsum(has_cells) - 1).take(kind[is_row])
+    widths = _numpy(pc.list_value_length(rows))[row_kind]
+    refuse(
+        widths != 10,
+        row_lines,
+        lambda i: f"{widths[i]} columns. Give each word 10, separated by tabs, with _ for none",
+    )
+    cells = rows.flatten()
+
+    def field(of_rows: NDArray[np.int64], index: int) -> pa.Array:
+        return cells.take(row_kind[of_rows] * 10 + index)
+
+    def distinct(index: int) -> pa.Array:
+        return cells.take(np.arange(index, len(cells), 10))
+
+    distinct_numbers = _whole_numbers(distinct(0))
+    numbers = distinct_numbers[row_kind]
+    words, others = np.flatnonzero(numbers >= 0), np.flatnonzero(numbers < 0)
+    other_ids = field(others, 0)
+    refuse(
+        ~_numpy(pc.match_substring_regex(other_ids, r"^\d{1,9}[-.]\d{1,9}$")),
+        row_lines[others],
+        lambda i: f"the ID is {other_ids[i].as_py()!r}. Write one like 3, 3-4 or 3.1",
+    )
+    word_lines = row_lines[words]
+    starts = np.flatnonzero(np.diff(paragraph[word_lines], prepend=-1))
+    paragraphs, lengths = paragraph[word_lines[starts]], np.diff(starts, append=len(words))
+    position = np.arange(len(words)) - np.repeat(starts, lengths) + 1
+    refuse(
+        numbers[words] != position,
+        word_lines,
+        lambda i: (
+            f"the ID is {numbers[words[i]]}, not {position[i]}. "
+            "Number the words from 1, and leave an empty line between sentences"
+        ),
+    )
+    word_kind = row_kind[words]
+    heads, limit = _whole_numbers(distinct(_HEAD))[word_kind], np.repeat(lengths, lengths)
+    refuse(
+        (heads < 0) | (heads > limit),
+        word_lines,
+        lambda i: (
+            f"the head is {field(words, _HEAD)[i].as_py()!r}. Give a number from 0 to {limit[i]}, "
+            "or parse the plain text with `harness parse`"
+        ),
+    )
+
+    ranges = others[_numpy(pc.match_substring(other_ids, "-"))]
+    first_ids, last_ids = (
+        pc.list_element(pc.split_pattern(field(ranges, 0), "-"), end) for end in (0, 1)
+    )
+    first, last = _whole_numbers(first_ids), _whole_numbers(last_ids)
+    following = np.searchsorted(words, ranges)  # one past the end if no word follows
+    refuse(
+        (np.append(word_lines, 0)[following] != row_lines[ranges] + 1)
+        | (np.append(position, 0)[following] != first)
+        | (np.append(limit, 0)[following] < last)
+        | (last < first),
+        row_lines[ranges],
+        lambda i: (
+            f"the range {first[i]}-{last[i]} does not match the words below it. "
+            "Put it just above its first word, and end it within the sentence"
+        ),
+    )
+    tokens = pc.binary_join_element_wise(last_ids, field(ranges, 1), field(ranges, 9), "\t")
+    is_text = _numpy(pc.starts_with(lines, "# text =")) | _numpy(pc.starts_with(lines, "#text="))
+    text_lines = np.flatnonzero(is_text.take(kind))
+    texts = pc.list_element(pc.split_pattern(lines.take(kind[text_lines]), "=", max_splits=1), 1)
+
+    is_word = distinct_numbers >= 0
+    among_words = pa.array((np.cumsum(is_word) - 1)[word_kind])
+    encoded = {
+        name: distinct(index).filter(is_word).dictionary_encode().take(among_words)
+        for name, index in _FIELDS.items()
+    }
+    encoded["multiword"] = _matching(words - 1, ranges, tokens).dictionary_encode()
+    sentences = {
+        "text": _matching(paragraphs, paragraph[text_lines], pc.utf8_trim_whitespace(texts)),
+        "length": lengths.astype(np.int32),
+    }
+    treebank = Treebank(pa.table({"head": heads, **encoded}), pa.table(sentences))
+    ancestors = treebank.parents
+    for _ in range(int(lengths.max(initial=0)).bit_length()):
+        ancestors = ancestors.take(ancestors)
+    refuse(
+        heads[ancestors] != 0,
+        word_lines,
+        lambda _: "the heads form a cycle. Make every word lead to a root, whose head is 0",
+    )
+    return treebank
+
+
+def conllu_blocks(treebank: Treebank) -> Iterator[str]:
+    """Each sentence as CoNLL-U, with its closing empty line."""
+    for first in range(0, len(treebank), _SENTENCES_AT_ONCE):
+        part = treebank.take(np.arange(first, min(first + _SENTENCES_AT_ONCE, len(treebank))))
+        form, lemma, upos, xpos, feats, relation, misc = (
+            part.words[name].cast(pa.string()) for name in _FIELDS
+        )
+        head = part.words["head"].cast(pa.string())
+        columns = (form, lemma, upos, xpos, feats, head, relation, "_", misc)
+        rows = iter(pc.binary_join_element_wise(*columns, "\t").to_pylist())
+        tokens = iter(part.words["multiword"].cast(pa.string()).to_pylist())
+        for number, (text, length) in enumerate(zip(part.texts, part.lengths, strict=True)):
+            lines = [f"# sent_id = {first + number + 1}"]
+            if text:
+                lines.append(f"# text = {text}")
+            for position in range(1, length + 1):
+                if token := next(tokens):
+                    last, written, spacing = token.split("\t")
+                    lines.append("\t".join([f"{position}-{last}", written, *"_" * 7, spacing]))
+                lines.append(f"{position}\t{next(rows)}")
+            yield "\n".join(lines) + "\n\n"
+
+
+def _numpy(array: pa.Array) -> NDArray[Any]:
+    return np.asarray(array.to_numpy(zero_copy_only=False))
+
+
+def _whole_numbers(strings: pa.Array) -> NDArray[np.int32]:
+    """The strings as numbers, with -1 for any that is not one."""
+    valid = pc.and_(pc.ascii_is_decimal(strings), pc.less(pc.binary_length(strings), 10))
+    return _numpy(pc.if_else(valid, strings, "-1").cast(pa.int32()))
+
+
+def _matching(wanted: NDArray[Any], keys: NDArray[Any], values: pa.Array) -> pa.Array:
+    """The value under each wanted key, or the empty string."""
+    places = pc.index_in(pa.array(wanted), value_set=pa.array(keys)).fill_null(len(values))
+    return pa.concat_arrays([values, pa.array([""])]).take(places)

@@ -1,0 +1,125 @@
+"""Dependency trees, held as columns."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from numpy.typing import NDArray
+
+from .sentences import attach_punctuation
+
+_NO_SPACE = "SpaceAfter=No"
+UNPARSED = "unparsed"
+"""The relation of every word in a sentence that its parser gave up on."""
+
+
+class Column(NamedTuple):
+    """One attribute of every word: word i has `values[codes[i]]`."""
+
+    codes: NDArray[np.int32]
+    values: list[str]
+
+    def where(self, wanted: Sequence[bool]) -> NDArray[np.bool_]:
+        """Spread an answer for each value over the words."""
+        return np.array(wanted, dtype=bool).take(self.codes)
+
+
+@dataclass(frozen=True)
+class Treebank:
+    """Sentences and their words, in order.
+
+    `words` has `head` (numbered from 1 within the sentence, 0 for a root) and dictionary-encoded
+    `form`, `lemma`, `upos`, `xpos`, `feats`, `relation`, `misc` and `multiword` (for the first word
+    of a multi-word token, its last ID, form and MISC, tab-separated). `sentences` has `text` and
+    `length`.
+    """
+
+    words: pa.Table
+    sentences: pa.Table
+
+    def __len__(self) -> int:
+        return len(self.sentences)
+
+    @property
+    def texts(self) -> list[str]:
+        return list(self.sentences["text"].to_pylist())
+
+    @property
+    def lengths(self) -> NDArray[np.int32]:
+        return np.asarray(self.sentences["length"].to_numpy())
+
+    @property
+    def starts(self) -> NDArray[np.int64]:
+        """The index of each sentence's first word."""
+        return np.cumsum(self.lengths, dtype=np.int64) - self.lengths
+
+    @property
+    def parents(self) -> NDArray[np.int32]:
+        """The index of each word's head. A root is its own parent."""
+        heads = self.words["head"].to_numpy()
+        before = np.repeat((self.starts - 1).astype(np.int32), self.lengths)
+        return np.where(heads == 0, np.arange(len(heads), dtype=np.int32), before + heads)
+
+    @property
+    def parsed(self) -> NDArray[np.bool_]:
+        """For each sentence, whether it has a real tree."""
+        relation = self.column("relation")
+        return relation.where([value != UNPARSED for value in relation.values])[self.starts]
+
+    def column(self, name: str) -> Column:
+        array = self.words[name].combine_chunks().dictionary_encode()
+        return Column(array.indices.to_numpy(), array.dictionary.to_pylist())
+
+    def split(self, name: str) -> Iterator[list[Any]]:
+        """One attribute of the words, as a list for each sentence."""
+        codes, values = self.column(name)
+        for start, length in zip(self.starts, self.lengths, strict=True):
+            yield [values[code] for code in codes[start : start + length].tolist()]
+
+    def written(self) -> list[str]:
+        """The sentences as in writing: the `# text` lines, or else the tokens put together."""
+        texts = self.texts
+        if not all(texts):
+            columns = (self.split(name) for name in ("form", "misc", "multiword"))
+            texts = [text or _joined(*words) for text, *words in zip(texts, *columns, strict=True)]
+        notes = self.column("misc").values + self.column("multiword").values
+        records_spacing = any(_NO_SPACE in note for note in notes)
+        return texts if records_spacing else [attach_punctuation(text) for text in texts]
+
+    def take(self, sentences: Sequence[int] | NDArray[np.integer]) -> Self:
+        """The given sentences, in the given order."""
+        chosen = np.asarray(sentences, dtype=np.int64)
+        lengths = self.lengths[chosen]
+        shift = self.starts[chosen] - (np.cumsum(lengths) - lengths)
+        words = np.repeat(shift, lengths) + np.arange(lengths.sum())
+        return type(self)(self.words.take(words), self.sentences.take(chosen))
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        words = pa.concat_tables([part.words for part in parts]).unify_dictionaries()
+        return cls(words, pa.concat_tables([part.sentences for part in parts]))
+
+    def save(self, folder: Path) -> None:
+        pq.write_table(self.words, folder / "words.parquet")
+        pq.write_table(self.sentences, folder / "sentences.parquet")
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        words = pq.ParquetFile(folder / "words.parquet").read().unify_dictionaries()
+        return cls(words, pq.ParquetFile(folder / "sentences.parquet").read())
+
+
+def _joined(forms: list[str], notes: list[str], tokens: list[str]) -> str:
+    text, covered = "", 0
+    for position, (form, note, token) in enumerate(zip(forms, notes, tokens, strict=True), 1):
+        if position <= covered:
+            continue
+        if token:
+            last, form, note = token.split("\t")
+            covered = int(last)
+        text += form if _NO_SPACE in note else f"{form} "
+    return text.rstrip()
