@@ -38,3 +38,31 @@ def write_output(pieces: Iterable[str | bytes], output: Path | None = None) -> N
             shutil.copymode(target, partial)
         with xopen(partial, "wb", threads=0) as file:
             file.writelines(encoded)
+
+
+def write_keeping_older(folder: Path, name: str, content: str | bytes) -> Path:
+    """Write `folder/name`. A different file of that name moves to `folder/superseded/` first.
+
+    It may hold the user's edits, or results that took long to get.
+    """
+    path = folder / name
+    data = content.encode() if isinstance(content, str) else content
+    if path.exists() and path.read_bytes() == data:
+        return path
+    with replacing(path) as partial:
+        partial.touch()
+        if path.exists():
+            shutil.copymode(path, partial)
+        partial.write_bytes(data)
+        if path.exists():
+            _move_into(folder / "superseded", path)
+    return path
+
+
+def _move_into(folder: Path, path: Path) -> None:
+    """Under its name with the first free number, such as `summary.2.csv`."""
+    folder.mkdir(exist_ok=True)
+    number = 1
+    while (target := folder / f"{path.stem}.{number}{path.suffix}").exists():
+        number += 1
+    shutil.move(path, target)

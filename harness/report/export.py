@@ -1,10 +1,10 @@
 """A run's tables and figures as files for a paper."""
 
-import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ..base.errors import HarnessError
+from ..base.output import write_keeping_older
 from ..plugin.drawing import FIGURE_FORMATS
 from ..runs.results import Run
 from .cells import Sheet
@@ -36,26 +36,9 @@ def export_report(
         raise HarnessError(f"There is no format {unknown[0]!r}. Choose from {', '.join(FORMATS)}.")
     # The whole documents show the figures, so they need those files too.
     wanted |= {f for whole, f in (("latex", "pdf"), ("markdown", "png")) if whole in wanted}
-    folder, written = Path(out or run.folder / "export"), []
-    for name, content in _files(Document(run, whole=True), wanted):
-        path = folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        data = content.encode() if isinstance(content, str) else content
-        if path.exists() and path.read_bytes() != data:
-            _keep(path, folder)
-        path.write_bytes(data)
-        written.append(path)
-    return written
-
-
-def _keep(path: Path, folder: Path) -> None:
-    """A file that is about to be replaced may hold the user's edits."""
-    kept = folder / "superseded"
-    kept.mkdir(exist_ok=True)
-    number = 1
-    while (target := kept / f"{path.stem}.{number}{path.suffix}").exists():
-        number += 1
-    shutil.move(path, target)
+    folder = Path(out or run.folder / "export")
+    files = _files(Document(run, whole=True), wanted)
+    return [write_keeping_older(folder, name, content) for name, content in files]
 
 
 def _files(document: Document, wanted: set[str]) -> Iterator[tuple[str, str | bytes]]:
