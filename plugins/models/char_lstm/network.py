@@ -12,6 +12,7 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
+import harness
 from harness.helpers.files import read_versioned
 
 from ..neural.hardware import Hardware
@@ -124,8 +125,9 @@ class Lstm(Network):
     @classmethod
     def load(cls, folder: Path, device: torch.device) -> Self:
         stored = read_versioned(folder / "shape.json", _FORMAT)
-        rare = {} if stored.pop("format") == 1 else stored.pop("rare")
-        alphabet = Alphabet(stored.pop("characters"), rare)
+        if stored.pop("format") != _FORMAT:
+            raise harness.HarnessError(f"{folder}: no release wrote this snapshot. Train again.")
+        alphabet = Alphabet(stored.pop("characters"), stored.pop("rare"))
         network = cls(Shape(**stored), alphabet)
         network.load_state_dict(load_file(folder / "weights.safetensors"))
         return network.to(device).eval()

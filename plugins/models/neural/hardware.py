@@ -45,8 +45,10 @@ def cache_sized(matrix: torch.Tensor) -> Sequence[torch.Tensor]:
 
 
 def _device(name: str) -> torch.device:
-    available = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
-    available += ["mps"] * torch.backends.mps.is_available() + ["cpu"]
+    available = [*(f"cuda:{index}" for index in range(torch.cuda.device_count())), "cpu"]
+    # Last, so never `auto`: it is untested, and gave LSTMs wrong gradients (pytorch#190056).
+    if torch.backends.mps.is_available():
+        available.append("mps")
     name = {"auto": available[0], "cuda": "cuda:0"}.get(name, name)
     if name not in available:
         raise harness.HarnessError(
@@ -58,6 +60,15 @@ def _device(name: str) -> torch.device:
 def _has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.get_device_capability(device)[0] >= 8
-    # Without these instructions bfloat16 is emulated, slowly.
-    native = torch.cpu._is_avx512_bf16_supported()
-    return device.type == "cpu" and native and torch.ops.mkldnn._is_mkldnn_bf16_supported()
+    if device.type != "cpu":
+        return False
+    # Without these instructions bfloat16 is emulated, slowly. No public call says whether oneDNN
+    # may use them, and the oldest torch that we allow has none for the processor either.
+    try:
+        if hasattr(torch.cpu, "get_capabilities"):
+            native = torch.cpu.get_capabilities().get("avx512_bf16", False)
+        else:
+            native = torch.cpu._is_avx512_bf16_supported()
+        return bool(native and torch.ops.mkldnn._is_mkldnn_bf16_supported())
+    except (AttributeError, RuntimeError, TypeError):
+        return False

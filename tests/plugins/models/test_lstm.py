@@ -135,12 +135,11 @@ def test_muon_moves_about_equally_far_in_every_direction(shape, size):
     assert moved.min() > 0.7 and moved.max() < 1.3
 
 
-def test_a_snapshot_of_format_1_has_a_token_for_every_character(trained, tmp_path):
+@pytest.mark.parametrize(("version", "remedy"), [(1, "Train again"), (3, "Upgrade harness")])
+def test_a_snapshot_of_another_format_is_refused(trained, tmp_path, version, remedy):
     model, snapshot = trained
-    shape = json.loads((snapshot / "shape.json").read_text())
-    del shape["rare"]
+    shape = json.loads((snapshot / "shape.json").read_text("utf-8"))
     shutil.copy(snapshot / "weights.safetensors", tmp_path)
-    (tmp_path / "shape.json").write_text(json.dumps({**shape, "format": 1}))
-    assert score(model, tmp_path, ["a dog"]) == [
-        pytest.approx(plain_score(tmp_path, "a dog"), abs=1e-4)
-    ]
+    (tmp_path / "shape.json").write_text(json.dumps({**shape, "format": version}), "utf-8")
+    with pytest.raises(harness.HarnessError, match=remedy):
+        score(model, tmp_path, ["a dog"])
