@@ -7,6 +7,7 @@ from pathlib import Path
 
 from .errors import HarnessError
 from .files import replacing
+from .folders import users_files
 
 _NEVER_WRITTEN = (".xlsx", ".xls", ".ods", ".docx", ".png", ".jpg", ".jpeg", ".parquet", ".zip")
 
@@ -66,3 +67,14 @@ def _move_into(folder: Path, path: Path) -> None:
     while (target := folder / f"{path.stem}.{number}{path.suffix}").exists():
         number += 1
     shutil.move(path, target)
+
+
+def refuse_to_replace(output: Path | None, inputs: Iterable[Path]) -> None:
+    """Raise an error if writing `output` would destroy an input, or a file in an input folder."""
+    if output is None or not output.is_file():
+        return
+    for path in inputs:
+        files = users_files(path) if path.is_dir() else [path]
+        # `samefile` sees through links of both kinds, and through letter case where that is lost.
+        if any(file.exists() and file.samefile(output) for file in files):
+            raise HarnessError(f"{output} is the input, and would be lost. Give -o another name.")

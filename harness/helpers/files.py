@@ -4,7 +4,7 @@ from ..base.files import file_digest, read_versioned, replacing
 from ..base.folders import download_folder
 from ..base.labels import by_number
 from ..base.opening import format_suffix, read_head
-from ..base.output import write_keeping_older, write_output
+from ..base.output import refuse_to_replace, write_keeping_older, write_output
 from ..reading.strays import why_stray
 
 __all__ = [
@@ -14,6 +14,7 @@ __all__ = [
     "format_suffix",
     "read_head",
     "read_versioned",
+    "refuse_to_replace",
     "replacing",
     "why_stray",
     "write_keeping_older",
