@@ -29,16 +29,8 @@ from stanza.models.tokenization.trainer import Trainer as TokenizerTrainer
 
 import harness
 
-from .examples import (
-    Sentence,
-    entries,
-    examples,
-    labels,
-    pieces,
-    sometimes_shuffled,
-    words_of,
-    written,
-)
+from ..examples import Sentence, examples, sometimes_shuffled, words_of, written
+from .examples import entries, known_lemma, labels, pieces
 from .folder import OWN_LANGUAGE, own_file, write_own_index
 from .hardware import choose_device, repeatable
 from .recipes import SMALL, TOY, Recipe
@@ -145,7 +137,9 @@ class _School:
 
     def lemmatizer(self) -> Any:
         """A dictionary alone: no catena holds a lemma, and a network would slow parsing."""
-        words = [(w.form, w.upos, w.lemma) for each in self.sentences for w in words_of(each)]
+        words = [
+            (w.form, w.upos, known_lemma(w)) for each in self.sentences for w in words_of(each)
+        ]
         options = self._options(lemmatizer, "lemma") | {"dict_only": True}
         trainer = LemmaTrainer(options, lemma_data.build_vocab(words, OWN_LANGUAGE))
         trainer.train_dict(words)

@@ -16,7 +16,9 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from harness_plugins.parsers.stanza import Stanza, examples
+from harness_plugins.parsers import examples
+from harness_plugins.parsers.stanza import Stanza
+from harness_plugins.parsers.stanza.examples import labels, pieces
 
 import harness
 
@@ -173,9 +175,9 @@ def test_examples_label_tokens_and_add_what_the_treebank_lacks():
     trees = treebank(*[rows] * 200, "1 il PRON 2 nsubj; 2 va VERB 0 root")
     random.seed(0)
     found = {examples.written(each): each for each in examples.examples(trees)}
-    assert examples.labels(found["Va au lit"]) == "010030002"
+    assert labels(found["Va au lit"]) == "010030002"
     assert [word.head for word in examples.words_of(found["va au, lit"])] == [0, 5, 5, 3, 1]
-    assert list(map(examples.written, examples.pieces(found["Va au lit"], 5))) == ["Va au", "lit"]
+    assert list(map(examples.written, pieces(found["Va au lit"], 5))) == ["Va au", "lit"]
 
 
 def test_an_untagged_tree_is_refused(job, tmp_path):
