@@ -1,17 +1,21 @@
 """The folders that harness writes, and the user's own files beside them."""
 
+import json
 import os
 from collections.abc import Iterator
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from .files import digest, read_json
+from .files import digest
+from .opening import File
 
 MANIFEST = "manifest.json"
 EXPORT_MARK = ".harness-export"
 """An empty file by which a folder of exported results is known."""
 _CACHE = "harness-cache-v1"
+_EXPORT_ENTRIES = {"", "figures", "report", "superseded", "tables"}
+"""What an export holds, up to the first dot of each name."""
 
 
 def cache_folder() -> Path:
@@ -24,10 +28,10 @@ def download_folder(name: str) -> Path:
     return cache_folder() / "downloads" / digest(name)
 
 
-def is_run_folder(folder: Path) -> bool:
+def is_run_folder(folder: File) -> bool:
     """Other programs write a `manifest.json` too, so ours is known by its content."""
     try:
-        manifest = read_json(folder / MANIFEST)
+        manifest = json.loads((folder / MANIFEST).read_bytes())
     except (OSError, ValueError, RecursionError):
         return False
     if not isinstance(manifest, dict):
@@ -35,19 +39,50 @@ def is_run_folder(folder: Path) -> bool:
     return isinstance(manifest.get("format"), int) and isinstance(manifest.get("runs"), list)
 
 
-def is_our_output(folder: Path) -> bool:
-    return folder.name == _CACHE or (folder / EXPORT_MARK).is_file() or is_run_folder(folder)
+def is_our_output(folder: File) -> bool:
+    """Whether this folder, on disk or in a zip, is a run's, an export or the cache."""
+    if folder.name == _CACHE or (folder / EXPORT_MARK).exists() or is_run_folder(folder):
+        return True
+    # Exports of version 0.1 have no mark. They may share a folder with the user's own files.
+    if _holds_exported_tables(folder / "tables"):
+        return all(entry.name.partition(".")[0] in _EXPORT_ENTRIES for entry in folder.iterdir())
+    return _holds_exported_tables(folder)
+
+
+def _holds_exported_tables(folder: File) -> bool:
+    if folder.name != "tables" or not folder.is_dir():
+        return False
+    names = [entry.name for entry in folder.iterdir() if not entry.name.startswith(".")]
+    subjects = {name.partition(".")[0].partition("_")[0] for name in names}
+    are_tables = all(name.endswith((".csv", ".md", ".tex")) for name in names)
+    return are_tables and {"babble", "stages"} <= subjects
 
 
 def users_files(folder: Path) -> Iterator[Path]:
     """The files below a folder, through links too, but not those of runs, exports or the cache."""
+    return filter(Path.is_file, files_and_outputs(folder))
+
+
+def files_and_outputs(folder: Path) -> Iterator[Path]:
+    """The user's files below a folder, and the folders of runs, exports and the cache, unopened."""
     visited = {folder.resolve()}
     for parent, folders, files in os.walk(folder, followlinks=True):
         entered = []
         for name in sorted(folders):
             inner = Path(parent, name)
-            if inner.resolve() not in visited and not is_our_output(inner):
-                visited.add(inner.resolve())
+            if inner.resolve() in visited:
+                continue
+            visited.add(inner.resolve())
+            if is_our_output(inner) or _leads_into_output(inner, folder):
+                yield inner
+            else:
                 entered.append(name)
         folders[:] = entered
         yield from filter(Path.is_file, (Path(parent, name) for name in sorted(files)))
+
+
+def _leads_into_output(link: Path, start: Path) -> bool:
+    """Folders that also hold `start` do not count, since the user named it."""
+    if not link.is_symlink():
+        return False
+    return any(map(is_our_output, set(link.resolve().parents) - set(start.resolve().parents)))

@@ -5,6 +5,7 @@ from ..base.folders import download_folder
 from ..base.labels import by_number
 from ..base.opening import format_suffix, read_head
 from ..base.output import refuse_to_replace, write_keeping_older, write_output
+from ..reading.repeats import repeated_files
 from ..reading.strays import why_stray
 
 __all__ = [
@@ -15,6 +16,7 @@ __all__ = [
     "read_head",
     "read_versioned",
     "refuse_to_replace",
+    "repeated_files",
     "replacing",
     "why_stray",
     "write_keeping_older",

@@ -1,18 +1,22 @@
 """Sources of sentences."""
 
 import logging
-import os
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator
 from itertools import starmap
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, ClassVar, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Annotated, ClassVar, NamedTuple
 
 from pydantic import AfterValidator
 
 from ..base.errors import HarnessError
 from ..base.opening import UTF_8, File, format_suffix, text_encoding
+from ..reading.notes import FileNote as FileNote
+from ..reading.notes import LeftOut as LeftOut
+from ..reading.notes import Record as Record
+from ..reading.repeats import Repeats
 from ..reading.selection import Selection, select
+from ..reading.summary import counted
 from ..text.utterances import Utterance
 from .component import Component
 
@@ -26,22 +30,6 @@ class ChildUtterance(NamedTuple):
     text: str
     child: str
     age_months: float | None
-
-
-class LeftOut(NamedTuple):
-    """Stands for one line, utterance or the like that a reader passed over."""
-
-    reason: str
-    """A few words, the same for all of a kind, such as `unintelligible speech`."""
-
-
-class FileNote(NamedTuple):
-    name: str
-    left_out_as: str = ""
-    """Empty for a file that is read."""
-
-
-Record: TypeAlias = str | Utterance | LeftOut | FileNote
 
 
 class Corpus(Component):
@@ -114,32 +102,53 @@ class FileCorpus(Corpus):
         return False
 
     @abstractmethod
-    def read(self, file: File) -> Iterable[str | LeftOut]:
-        """One file's sentences, and a `LeftOut` for each thing passed over."""
+    def read(self, file: File) -> Iterable[str | Utterance | LeftOut]:
+        """One file's sentences or utterances, and a `LeftOut` for each thing passed over."""
 
     def files(self) -> list[File]:
         """The files to read, in order."""
-        return self._selection().files
+        return list(self._selection().files.values())
 
     def sentences(self) -> Iterable[str]:
-        return (each for file in self.files() for each in self.read(file) if isinstance(each, str))
+        return texts_in(self.records())
 
     def records(self) -> Iterator[Record]:
-        selection = self._selection()
+        selection, repeats = self._selection(), Repeats()
         if selection.unread:
-            name, reason = next(iter(selection.unread.items()))
-            more = f" and {len(selection.unread) - 1:,} more" * (len(selection.unread) > 1)
-            log.warning(f"{self.path}: not reading {name} ({reason}){more}.")
+            reasons = "; ".join(sorted(set(selection.unread.values())))
+            self.warn(f"not reading {counted(len(selection.unread), 'file')} ({reasons})")
+        if selection.repeats:
+            self.warn(f"left out {counted(len(selection.repeats), 'file')} repeating another")
         yield from starmap(FileNote, (selection.unread | selection.strays).items())
-        for file in selection.files:
-            yield FileNote(str(file).removeprefix(f"{self.path}{os.sep}"))
-            yield from self.read(file)
+        for name, original in selection.repeats.items():
+            yield FileNote(name, f"repeats {original}")
+        for name, file in selection.files.items():
+            yield FileNote(name)
+            yield from repeats.marked(self.read(file))
+        if repeats.sentences:
+            self.warn(f"left out {repeats.sentences:,} sentences of documents repeating another")
+
+    def warn(self, message: str) -> None:
+        """Say something of the corpus, also in a run's report.
+
+        Reports are shared, so name no folder and no file in it: they are often named after people.
+        """
+        log.warning(f"{self.path.name}: {message}. `harness corpus` shows what is read.")
 
     def _selection(self) -> Selection:
         from .registry import installed
 
         readers = dict.fromkeys([*file_readers(installed().classes("corpus")), type(self)])
         return select(self.path, type(self), list(readers), self.encoding)
+
+
+def texts_in(records: Iterable[Record]) -> Iterator[str]:
+    """The sentences among the records, as strings."""
+    for record in records:
+        if isinstance(record, Utterance):
+            yield record.text
+        elif isinstance(record, str):
+            yield record
 
 
 def file_readers(corpora: Iterable[type[Corpus]]) -> list[type[FileCorpus]]:

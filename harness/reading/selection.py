@@ -10,6 +10,7 @@ from ..base.errors import HarnessError
 from ..base.opening import File, read_head
 from .containers import Member, members
 from .foreign import foreign_format
+from .repeats import repeated_files
 from .strays import why_stray
 
 if TYPE_CHECKING:
@@ -31,7 +32,10 @@ class Match(NamedTuple):
 
 @dataclass
 class Selection:
-    files: list[File] = field(default_factory=list)
+    files: dict[str, File] = field(default_factory=dict)
+    """The files to read, by name."""
+    repeats: dict[str, str] = field(default_factory=dict)
+    """By the name of each file that repeats an earlier one, the name of that one."""
     strays: dict[str, str] = field(default_factory=dict)
     """By name, why each file that is plainly no part of the corpus was left out."""
     unread: dict[str, str] = field(default_factory=dict)
@@ -59,7 +63,7 @@ def select(path: File, reader: Reader, readers: Sequence[Reader], encoding: str)
     inside = members(path)
     if inside is None:
         _refuse_foreign(path, _match(path, readers, encoding))
-        return Selection([path])
+        return Selection({path.name: path})
     matches = dict(_matches(inside, readers, encoding))
     text = {member: found for member, found in matches.items() if not found.foreign}
     own = (
@@ -71,7 +75,9 @@ def select(path: File, reader: Reader, readers: Sequence[Reader], encoding: str)
     selection = Selection()
     for member in inside:
         if member in own:
-            selection.files.append(member.file)
+            selection.files[member.name] = member.file
+        elif member.is_output:
+            selection.strays[f"{member.name}/"] = "a run, an export or the cache of harness"
         elif found := matches.get(member):
             other = f"for the reader {found.readers[0].plugin_name}" if found.readers else ""
             selection.unread[member.name] = found.foreign or other or "of no known format"
@@ -84,6 +90,10 @@ def select(path: File, reader: Reader, readers: Sequence[Reader], encoding: str)
             f"{path}: no file here can be read as {reader.plugin_name}{example}. "
             "Give the corpus's own files, with any archives among them unpacked."
         )
+    names = list(selection.files)
+    for repeat, original in sorted(repeated_files(list(selection.files.values())).items()):
+        selection.repeats[names[repeat]] = names[original]
+        del selection.files[names[repeat]]
     return selection
 
 

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from ..text.language import misses_words, words_run_together
 from ..text.sentences import count_words
 
 _NAMES_SHOWN = 3
@@ -24,6 +25,8 @@ class CorpusSummary:
     lengths: Counter[int] = field(default_factory=Counter)
     """The number of sentences, by their length in words."""
     characters: int = 0
+    words_run_together: float = 0
+    """About how many more words there are, in scripts that put no space between words."""
 
     @property
     def sentences(self) -> int:
@@ -32,6 +35,11 @@ class CorpusSummary:
     @property
     def words(self) -> int:
         return sum(length * count for length, count in self.lengths.items())
+
+    @property
+    def is_unspaced(self) -> bool:
+        """Whether the text has no spaces between its words, so that `words` means nothing."""
+        return misses_words(self.words, self.words_run_together)
 
     def length_at(self, share: float) -> int:
         """The least length in words that this share of the sentences does not exceed."""
@@ -47,32 +55,40 @@ class CorpusSummary:
         for sentence in sentences:
             self.lengths[count_words(sentence)] += 1
             self.characters += len(sentence)
+            self.words_run_together += words_run_together(sentence)
             yield sentence
 
     def __str__(self) -> str:
-        files = f"{_counted(len(self.files), 'file')} as " if self.files else ""
+        files = f"{counted(len(self.files), 'file')} as " if self.files else ""
         lines = [f"Read {files}{self.reader}" + (f": {_some(self.files)}" if files else "")]
         by_reason = defaultdict(list)
         for name, reason in self.files_left_out.items():
             by_reason[reason].append(name)
         for reason, names in by_reason.items():
-            lines.append(f"Left out {_counted(len(names), 'file')} ({reason}): {_some(names)}")
+            lines.append(f"Left out {counted(len(names), 'file')} ({reason}): {_some(names)}")
         lines += [f"Left out {count:,}: {reason}" for reason, count in self.left_out.most_common()]
-        sample = f", drawn from {self.available:,} sentences" * (self.sentences < self.available)
+        is_sample = self.sentences < self.available
+        sample = f", drawn from {self.available:,} sentences" if is_sample else ""
         lines.append(
-            f"Size: {_counted(self.sentences, 'sentence')}, {_counted(self.words, 'word')}, "
-            f"{_counted(self.characters, 'character')}{sample}"
+            f"Size: {counted(self.sentences, 'sentence')}, {counted(self.words, 'word')}, "
+            f"{counted(self.characters, 'character')}{sample}"
         )
         lines.append(
             f"Sentence length in words: mean {self.words / max(1, self.sentences):.1f}, "
             f"median {self.length_at(0.5)}, 95th percentile {self.length_at(0.95)}, "
             f"longest {self.length_at(1):,}"
         )
+        if self.is_unspaced:
+            lines.append(
+                "The counts of words mean nothing here, since the text has no spaces between its "
+                "words. A run has the parser's tokenizer find them: give it a parser for the "
+                "language, or bring text with spaces."
+            )
         return "\n".join(lines)
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+def counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def _some(names: list[str]) -> str:

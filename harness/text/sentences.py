@@ -12,6 +12,7 @@ _WORD = re.compile(r"[^\W_]\S*")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _UNSEEN = re.compile(r"\ufeff|\x1b\[[\d;]*m")  # byte-order marks, and a terminal's colours
 _SPACE_AT_PUNCTUATION = re.compile(r" (?=[.,;:!?…)\]}%]+(?: |$))|(?<=[(\[{¿¡]) ")
+_OPENERS = ("Ps", "Pi")  # Unicode's categories for opening brackets and quotation marks
 
 
 def clean(sentence: str) -> str:
@@ -40,6 +41,19 @@ def split_punctuation(token: str) -> tuple[str, str, str]:
 def attach_punctuation(tokenized: str) -> str:
     """`swims .` as `swims.`, for readers of tokenized formats."""
     return _SPACE_AT_PUNCTUATION.sub("", tokenized)
+
+
+def space_words(tokens: Iterable[str]) -> str:
+    """Tokens of a script with no spaces, as texts are stored: a space between any two words.
+
+    Punctuation stays with its word, as in English.
+    """
+    text, opens = "", True
+    for token in tokens:
+        is_word, is_opener = has_word(token), unicodedata.category(token[:1] or " ") in _OPENERS
+        text += f" {token}" if (is_word or is_opener) and not opens else token
+        opens = not is_word and (is_opener or opens)
+    return text
 
 
 def read_sentences(path: Path) -> list[str]:

@@ -160,10 +160,10 @@ def test_our_corpora_keep_the_contract(tmp_path):
     demo = harness.open_corpus("demo:size=500")
     write_sentences(tmp_path / "a.txt", demo.sentences())
     (tmp_path / "a.conllu").write_text("".join(harness.conllu_blocks(demo.trees())))
-    split = {
-        "plugin": "split",
-        **dict.fromkeys(("training", "validation", "test"), tmp_path / "a.txt"),
-    }
+    split = {"plugin": "split"}
+    for part in ("training", "validation", "test"):
+        split[part] = tmp_path / f"{part}.txt"
+        write_sentences(split[part], [f"This is the {part} text."])
     for corpus in (demo, tmp_path / "a.txt", tmp_path / "a.conllu", split):
         testing.check_corpus(harness.open_corpus(corpus))
 

@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from support.corpora import read
 
 import harness
 from harness import HarnessError
@@ -24,10 +25,6 @@ def save(tmp_path):
         return tmp_path / name
 
     return save
-
-
-def read(path, **options):
-    return list(harness.read_corpus({"path": path, **options}))
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import tarfile
 import zipfile
 
 import pytest
-from xopen import xopen
+from support.corpora import fill, zipped
 
 import harness
 from harness import HarnessError
@@ -38,21 +38,6 @@ def read(corpus, **settings):
     return list(harness.read_corpus(corpus, **settings))
 
 
-def fill(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        with xopen(folder / name, "wb", threads=0) as file:
-            file.write(text.encode() if isinstance(text, str) else text)
-    return folder
-
-
-def zipped(folder):
-    with zipfile.ZipFile(folder.with_suffix(".zip"), "w", zipfile.ZIP_DEFLATED) as archive:
-        for file in folder.rglob("*"):
-            archive.write(file, file.relative_to(folder))
-    return folder.with_suffix(".zip")
-
-
 @pytest.mark.parametrize("suffix", SAMPLES)
 @pytest.mark.parametrize("pack", [lambda folder: folder, zipped], ids=["folder", "zip"])
 def test_every_format_in_a_folder_or_zip(tmp_path, suffix, pack):
@@ -76,7 +61,7 @@ def test_a_mixed_folder_needs_a_choice(tmp_path, caplog):
     with pytest.raises(HarnessError, match=r"several formats: .*1 for subtitles \(such as b\.txt"):
         read(tmp_path)
     assert read(f"text:path={tmp_path}") == ["Three."]
-    assert "not reading a.cha (for the reader chat) and 1 more" in caplog.text
+    assert "not reading 2 files (for the reader chat; for the reader subtitles)" in caplog.text
 
 
 def test_short_notes_beside_transcripts_are_left_out_but_a_long_text_is_not(tmp_path):
@@ -163,7 +148,7 @@ def test_files_that_unpack_without_end_are_refused(tmp_path):
 
 
 def test_a_transcript_too_large_to_hold_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr("harness.opening.LARGEST_WHOLE_FILE", 20)
+    monkeypatch.setattr("harness.base.opening.LARGEST_WHOLE_FILE", 20)
     with pytest.raises(HarnessError, match="the limit for this format"):
         read(fill(tmp_path, {"a.cha": CHAT.format("one")}))
 
