@@ -11,13 +11,14 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import njit
 from numba import types as numba_types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from ..base.compiling import cached_njit
+
 Array = NDArray[Any]
-compiled = njit(cache=True, nogil=True)
+compiled = cached_njit(nogil=True)
 
 # The columns of a tally, which has a row for each symbol. LAST_SENTENCE counts from 1.
 # So does CURSOR: rows that no child wants are dealt to place 0, which spares a test for them.

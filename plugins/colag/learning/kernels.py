@@ -10,9 +10,11 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from harness.helpers.compiling import cached_njit
+
 from ..generator.grammar_sets import Array
 
-compiled = njit(cache=True, nogil=True)
+compiled = cached_njit(nogil=True)
 # These allocate nothing, so they can do without reference counts, which take 20 times the work.
 inlined = njit(forceinline=True, _nrt=False)
 

@@ -3,13 +3,14 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from harness.helpers.compiling import cached_njit
 
 Array = NDArray[Any]
 
 
-@njit(cache=True, nogil=True)
+@cached_njit(nogil=True)
 def count_later(
     by_target: tuple[Array, Array],
     by_sentence: tuple[Array, Array],

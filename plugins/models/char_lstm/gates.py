@@ -6,11 +6,12 @@ A row of gates is in torch's order: admit, keep, new, emit.
 from typing import Any
 
 import numpy as np
-from numba import njit
+
+from harness.helpers.compiling import cached_njit
 
 from ..neural.bfloat import narrowed, widened
 
-compiled = njit(cache=True, nogil=True, fastmath={"contract", "arcp"}, error_model="numpy")
+compiled = cached_njit(nogil=True, fastmath={"contract", "arcp"}, error_model="numpy")
 
 _HALF, _ONE = np.float32(0.5), np.float32(1)
 # Lambert's continued fraction for tanh, cut after 11 terms. It reaches 1 at the edge.

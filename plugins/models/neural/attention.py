@@ -2,13 +2,14 @@
 
 from typing import Any
 
-import numba
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
 from transformers import AttentionInterface
 from transformers.integrations.sdpa_attention import sdpa_attention_forward
+
+from harness.helpers.compiling import cached_njit
 
 from .bfloat import as_array, widened
 
@@ -48,7 +49,7 @@ def _buffer(states: Tensor) -> NDArray[np.uint16] | None:
     return as_array(whole)
 
 
-@numba.njit(fastmath=True, cache=True)
+@cached_njit(fastmath=True)
 def _match(queries: Any, keys: Any, scores: Any) -> None:
     sharing = len(queries) // len(keys)  # several heads may read the same keys
     for head in range(len(queries)):
@@ -60,7 +61,7 @@ def _match(queries: Any, keys: Any, scores: Any) -> None:
             scores[head, position] = total
 
 
-@numba.njit(fastmath=True, cache=True)
+@cached_njit(fastmath=True)
 def _mix(weights: Any, values: Any, mixed: Any) -> None:
     sharing = len(weights) // len(values)
     for head in range(len(weights)):
