@@ -76,7 +76,8 @@ def simulate(
             progress((done := done + future.result()) / total)
     finally:
         pool.shutdown(cancel_futures=True)
-    return Results(grammars, found)
+    options = (value for learner in chosen.values() for _, value in learner)
+    return Results(grammars, found, tuple(each for each in options if isinstance(each, Path)))
 
 
 class Step(NamedTuple):
