@@ -33,7 +33,7 @@ _LISTED = (f"{cls.plugin_name:22}{cls.summary().removeprefix('CoLAG: ')}" for cl
               help="A Python file that defines learners. May repeat.")  # fmt: skip
 @click.option("--csv", is_flag=True, help="Print CSV in place of the table.")
 @click.option("--out", type=PATH, metavar="DIR",
-              help="Also write CSV files and plots here. Older ones move to superseded/.")  # fmt: skip
+              help="Also write CSV and plots here. Older ones move to superseded/.")  # fmt: skip
 @click.option("--trace", type=_COUNT, metavar="[N]", is_flag=False, flag_value=1,
               help="Show only the first trial, or trial N, sentence by sentence.")  # fmt: skip
 def simulate(
