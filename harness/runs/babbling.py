@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from ..base.errors import HarnessError
 from ..pipeline.learning import collect_babble, stage_folder
 from ..plugin.job import Job
 from ..plugin.registry import load_registry
-from ..study.choices import choose
 from ..study.settings import Study
 from .results import Run, Stored
 
@@ -40,7 +40,10 @@ def babble(
     if not 1 <= stage <= len(stages):
         raise HarnessError(f"{run.folder} has no stage {stage}. Choose from 1 to {len(stages)}.")
     study = Study.create(plugin=plugin, device=device, seed=seed)
-    learner = choose("model", stored.record["model"], load_registry(study.plugin)).plugin
+    # Not through `choose`, which wants the files that the options name. A snapshot needs none.
+    options = {key: value for key, value in stored.record["model"].items() if key != "label"}
+    cls = load_registry(study.plugin).find("model", options.pop("plugin"))
+    learner: Any = cls.checked(options, f"The model {cls.plugin_name}")
     with TemporaryDirectory() as scratch:
         job = Job(folder=Path(scratch), scratch=Path(scratch), seed=seed, device=study.device)
         job.seed_global_generators()

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, Self
 
@@ -56,6 +57,8 @@ class HuggingFace(NeuralModel, name="hf"):
     """The highest learning rate."""
     snapshots: PositiveInt = 4
     """How many snapshots to space geometrically, from 1/64 of training. Each is a whole model."""
+    precision: Literal["auto", "fp32"] = "auto"
+    """`auto` multiplies in bfloat16 where the processor has it and a trial shows no harm."""
 
     _named_by_user: bool = False
 
@@ -69,8 +72,9 @@ class HuggingFace(NeuralModel, name="hf"):
             raise ValueError("give one of commits for each revision, or leave them out")
         if self.fine_tune and (self.checkpoints or self.revisions[1:] or self.words_seen):
             raise ValueError("fine_tune makes its own stages. Give it one model, and no words_seen")
-        for option in () if self.fine_tune else _TRAINING_OPTIONS:
-            if getattr(self, option) != type(self).model_fields[option].default:
+        for option in _TRAINING_OPTIONS:
+            is_changed = getattr(self, option) != type(self).model_fields[option].default
+            if is_changed and not self.fine_tune:
                 raise ValueError(f"{option} is for training. Add fine_tune=true, or leave it out")
         return self
 
@@ -106,12 +110,14 @@ class HuggingFace(NeuralModel, name="hf"):
         from ..neural.hardware import Hardware
         from ..neural.rounds import babble_sentences
         from .passages import babble_passages
+        from .precision import hardware_for_babbling
 
-        hardware = Hardware.set_up(babbling, self.precision)
-        how = (self._load(snapshot, hardware), babbling, hardware, self.temperature)
+        load = partial(self._load, snapshot)
+        offered = Hardware.set_up(babbling, self.precision)
+        hardware = hardware_for_babbling(load, offered, babbling, self.temperature)
         if self._by_sentence:
-            return babble_sentences(*how)
-        return babble_passages(*how, self.passage)
+            return babble_sentences(load(hardware), babbling, hardware, self.temperature)
+        return babble_passages(load(hardware), babbling, hardware, self.temperature, self.passage)
 
     def score(self, snapshot: Path, sentences: Sequence[str], job: harness.Job) -> list[float]:
         from ..neural.hardware import Hardware
@@ -148,10 +154,12 @@ class HuggingFace(NeuralModel, name="hf"):
         from ..neural.hardware import Hardware
         from ..neural.training import Trainer
         from .loading import load_source
+        from .precision import hardware_for_training
 
-        hardware = Hardware.set_up(training, self.precision)
-        network = load_source(self._sources()[0], self.trust_remote_code, "float32").train()
-        return Trainer(network, self, training, hardware).snapshots()
+        offered = Hardware.set_up(training, self.precision)
+        network = load_source(self._sources()[0], self.trust_remote_code, "float32")
+        hardware = hardware_for_training(network, offered, training.sentences)
+        return Trainer(network.train(), self, training, hardware).snapshots()
 
     def _as_they_are(self, training: harness.Training) -> Iterator[harness.Snapshot]:
         from ..neural.training import VALIDATION_SENTENCES
@@ -172,12 +180,13 @@ class HuggingFace(NeuralModel, name="hf"):
             training.progress(number + 1, len(sources))
 
     def _load(self, snapshot: Path, hardware: "Hardware") -> "CausalNetwork":
-        from ..neural.causal import CausalNetwork
+        from .loading import has_own_code, load_snapshot
 
+        runs_code = self.trust_remote_code and has_own_code(snapshot)
         # Options that were only read back from a run's folder are not the user's consent.
-        if self.trust_remote_code and not self._named_by_user:
+        if runs_code and not self._named_by_user:
             raise harness.HarnessError(
                 f"{snapshot}: opening a run never runs a model's own code. "
                 "For more text, give trust_remote_code=true to `harness run` with --babble-words."
             )
-        return CausalNetwork.load(snapshot, hardware, self.trust_remote_code)
+        return load_snapshot(snapshot, hardware, runs_code)

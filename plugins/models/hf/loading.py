@@ -1,5 +1,6 @@
 """Reading someone else's model, and refusing one that will not do."""
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,9 @@ from safetensors import SafetensorError
 import harness
 
 from ..neural.causal import CausalNetwork, marks
+from ..neural.hardware import Hardware
+from ..neural.inference import weight_of
+from .own_code import load_with_own_code
 from .sources import Source
 
 
@@ -24,19 +28,50 @@ def check_source(source: Source, trust_remote_code: bool) -> None:
 
 
 def load_source(source: Source, trust_remote_code: bool, dtype: str) -> CausalNetwork:
-    where = (source.place, source.commit, trust_remote_code)
-    model, report = _read("AutoModelForCausalLM", *where, dtype=dtype, output_loading_info=True)
+    model, report = _model(source, trust_remote_code, dtype)
     if missing := report["missing_keys"]:  # transformers fills them at random
         raise harness.HarnessError(
             f"{source.place}: the weights lack {min(missing)}. Save the whole causal model."
         )
-    tokenizer, size = _tokenizer(source, trust_remote_code), model.get_input_embeddings().weight
-    if tokenizer.vocab_size > len(size):
+    tokenizer = _tokenizer(source, trust_remote_code)
+    size = len(weight_of(model.get_input_embeddings()))
+    if tokenizer.vocab_size > size:
         raise harness.HarnessError(
-            f"{source.place}: the model has {len(size):,} tokens, but the tokenizer "
+            f"{source.place}: the model has {size:,} tokens, but the tokenizer "
             f"{tokenizer.vocab_size:,}. Give the folder of its own tokenizer as tokenizer=."
         )
     return CausalNetwork(model, tokenizer)
+
+
+def load_snapshot(folder: Path, hardware: Hardware, trust_remote_code: bool) -> CausalNetwork:
+    if not trust_remote_code:
+        return CausalNetwork.load(folder, hardware)
+    return load_source(Source(folder, "", None), True, "float32").for_inference(hardware)
+
+
+def has_own_code(folder: Path) -> bool:
+    files = [folder / "config.json", folder / "tokenizer_config.json"]
+    return any("auto_map" in json.loads(file.read_bytes()) for file in files if file.exists())
+
+
+def _model(source: Source, trust_remote_code: bool, dtype: str) -> tuple[Any, Any]:
+    """With transformers' report on the weights."""
+
+    def load() -> tuple[Any, Any]:
+        where = (source.place, source.commit, trust_remote_code)
+        model, report = _read("AutoModelForCausalLM", *where, dtype=dtype, output_loading_info=True)
+        return model, report
+
+    if not trust_remote_code:
+        return load()
+    try:
+        return load_with_own_code(load)
+    except (AttributeError, ImportError, KeyError, RuntimeError, TypeError) as error:
+        raise harness.HarnessError(
+            f"{source.place}: its code fails with transformers {transformers.__version__} "
+            f"({_first_sentence(error)}). Update the code, or let the model write text elsewhere "
+            "and give that to the model `texts`."
+        ) from None
 
 
 def _other_kind(config: Any) -> str | None:
@@ -81,7 +116,11 @@ def _read(
             place, revision=commit, trust_remote_code=trust_remote_code, **more
         )
     except (OSError, ValueError, SafetensorError) as error:
-        fault = str(error).strip().partition("\n")[0].partition(". ")[0].rstrip(".: ")
+        fault = _first_sentence(error)
         if "trust_remote_code" in str(error):
             fault, remedy = "it comes with code", "Read that, and add trust_remote_code=true."
         raise harness.HarnessError(f"{place}: {fault}. {remedy}") from None
+
+
+def _first_sentence(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0].partition(". ")[0].rstrip(".: ")

@@ -12,7 +12,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer, GenerationConfig
 from harness.helpers.text import clean
 
 from .hardware import Hardware
-from .inference import speed_up
+from .inference import speed_up, weight_of
 from .network import Batch, Network, Span, State
 from .packing import as_batch, spans_within
 from .scoring import score_spans
@@ -48,15 +48,17 @@ class CausalNetwork(Network):
         """Whether it obeys any mask and positions, and its last layer gives the logits."""
 
     @classmethod
-    def load(cls, folder: Path, hardware: Hardware, trust_remote_code: bool = False) -> Self:
+    def load(cls, folder: Path, hardware: Hardware) -> Self:
         """A snapshot, for sampling or scoring only."""
-        how: dict[str, Any] = {"local_files_only": True, "trust_remote_code": trust_remote_code}
+        how: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
         model = AutoModelForCausalLM.from_pretrained(
             folder, dtype=torch.float32, use_safetensors=True, **how
         )
-        network = cls(model, AutoTokenizer.from_pretrained(folder, **how))
-        speed_up(network.to(hardware.device).eval().model, hardware.dtype, network.is_plain)
-        return network
+        return cls(model, AutoTokenizer.from_pretrained(folder, **how)).for_inference(hardware)
+
+    def for_inference(self, hardware: Hardware) -> Self:
+        speed_up(self.to(hardware.device).eval().model, hardware.dtype, self.is_plain)
+        return self
 
     def save(self, folder: Path) -> None:
         self.model.save_pretrained(folder)
@@ -74,7 +76,7 @@ class CausalNetwork(Network):
 
     def hidden_matrices(self) -> list[Tensor]:
         outer = [each.weight for each in self.model.modules() if isinstance(each, nn.Embedding)]
-        outer.append(self.model.get_output_embeddings().weight)
+        outer.append(weight_of(self.model.get_output_embeddings()))
         matrices = (each for each in self.parameters() if each.dim() == 2)
         return [each for each in matrices if all(each is not other for other in outer)]
 

@@ -13,6 +13,11 @@ from .products import product_with
 _TYPICAL_ROWS = 256
 
 
+def weight_of(embeddings: Any) -> Any:
+    """A model's own code may give its embeddings as a layer, as a matrix, or as None."""
+    return getattr(embeddings, "weight", embeddings)
+
+
 @torch.no_grad()
 def speed_up(model: Any, dtype: torch.dtype, is_plain: bool) -> None:
     """Multiply in `dtype`, with each layer's weights converted and arranged once.
@@ -21,7 +26,7 @@ def speed_up(model: Any, dtype: torch.dtype, is_plain: bool) -> None:
     """
     if is_plain and model.device.type == "cpu" and dtype == torch.bfloat16:
         use_quick_attention(model)
-    head = model.get_output_embeddings()
+    head = weight_of(model.get_output_embeddings())
     for layer in model.modules():
         if type(layer) is NewGELUActivation:  # the same function in one pass instead of eight
             layer.forward = nn.GELU(approximate="tanh").forward  # type: ignore[method-assign]
@@ -29,8 +34,8 @@ def speed_up(model: Any, dtype: torch.dtype, is_plain: bool) -> None:
             weight, precision = layer.weight.T if type(layer) is Conv1D else layer.weight, dtype
             # GPT-2's logits lie near -100, where bfloat16 has steps of 0.5. Moving them all alike
             # changes no probability, unless the model goes on to squash them.
-            if layer is head and not is_plain:
+            if layer.weight is head and not is_plain:
                 precision = torch.float32
-            elif layer is head and dtype != torch.float32:
+            elif layer.weight is head and dtype != torch.float32:
                 weight = weight - weight.mean(dim=0)
             layer.forward = product_with(weight, layer.bias, precision, _TYPICAL_ROWS)

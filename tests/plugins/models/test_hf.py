@@ -1,8 +1,10 @@
 import json
 import math
 import shutil
+import sys
 from collections import Counter
 from itertools import islice, product
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,7 +12,7 @@ import torch
 import transformers
 from harness_plugins.models import HuggingFace
 from harness_plugins.models.hf.splitting import sentence_starts
-from harness_plugins.models.neural import attention
+from harness_plugins.models.neural import attention, hardware
 from safetensors.torch import load_file, save_file
 from scipy.stats import chisquare
 from support.models import babble, score, training_in
@@ -18,6 +20,7 @@ from support.needs import need
 from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers, processors
 
 import harness
+from harness import testing
 
 LAYERS = {"hidden_size": 16, "num_hidden_layers": 2, "initializer_range": 0.25}
 ATTENTION = {**LAYERS, "num_attention_heads": 2, "intermediate_size": 16}
@@ -209,6 +212,49 @@ def test_fine_tuning_learns_the_input_and_where_its_sentences_end(tmp_path, kind
     assert not model.input_is_known()
 
 
+@pytest.fixture
+def with_bfloat16(monkeypatch):
+    """A processor that lacks it emulates it, with the same rounding."""
+    monkeypatch.setattr(hardware, "_has_bfloat16", lambda device: True)
+    monkeypatch.setattr(attention, "_LEAST_KEYS", 0)
+
+
+def save_fragile_model(folder):
+    """Like Pythia's, its keys are far larger than the differences between them."""
+    model = save_model(folder)
+    with torch.no_grad():
+        for block in model.transformer.h:
+            block.attn.c_attn.bias[16:32] += 1_000
+    model.save_pretrained(folder)
+
+
+@pytest.mark.parametrize(("save", "survives"), [(save_model, True), (save_fragile_model, False)])
+def test_bfloat16_is_used_only_by_a_model_that_survives_it(tmp_path, with_bfloat16, save, survives):
+    save(tmp_path / "model")
+    how = {"name": tmp_path / "model", "ends_sentences": True}
+    stage = only_stage(tmp_path, **how)
+    drawn = babble(*stage, 4_000, max_characters=6)
+    assert_drawn_from(drawn, dict(zip(TEXTS, np.exp(score(*stage, TEXTS)), strict=True)))
+    exact = babble(*only_stage(tmp_path, precision="fp32", **how), 4_000, max_characters=6)
+    assert (drawn != exact) == survives
+
+    training = training_in(tmp_path / "tuning", TEXTS)
+    next(HuggingFace(name=tmp_path / "model", fine_tune=True).ready().learn(training))
+    assert training.facts["hardware"].endswith("bfloat16" if survives else "float32")
+
+
+def test_a_stored_run_babbles_without_what_its_options_name(tmp_path):
+    save_model(tmp_path / "series" / "step-1", letters="ab ")
+    save_tokenizer(tmp_path / "tokenizer", "ab ")
+    sources = {"checkpoints": tmp_path / "series", "tokenizer": tmp_path / "tokenizer"}
+    model = HuggingFace(**sources, ends_sentences=True, trust_remote_code=True)
+    quick = {"corpus": testing.ToyCorpus, "parser": testing.ToyParser, "metric": "loss"}
+    harness.run(model=model, **quick, babble_words=20, out=tmp_path / "run", jobs=1, quiet=True)
+    for folder in sources.values():
+        shutil.rmtree(folder)
+    assert set("".join(harness.babble(tmp_path / "run", words=20))) == set("ab ")
+
+
 def test_pickled_weights_become_safetensors(tmp_path):
     plain = save_model(tmp_path / "model")
     (tmp_path / "model" / "model.safetensors").unlink()
@@ -217,21 +263,110 @@ def test_pickled_weights_become_safetensors(tmp_path):
     assert {file.suffix for file in snapshot.iterdir()} == {".json", ".safetensors"}
 
 
-def test_a_models_own_code_runs_only_when_asked(tmp_path, monkeypatch):
-    folder, witness = tmp_path / "model", tmp_path / "ran"
+@pytest.fixture
+def own_code(tmp_path, monkeypatch):
+    """Gives the model in a folder the code of a `Config` and a `Model`."""
     for module in (transformers.dynamic_module_utils, transformers.utils):
         monkeypatch.setattr(module, "HF_MODULES_CACHE", str(tmp_path / "modules"))
+    monkeypatch.setattr(sys, "path", list(sys.path))
+
+    def attach(folder, code):
+        (folder / "own.py").write_text(code, encoding="utf-8")
+        own = {"AutoConfig": "own.Config", "AutoModelForCausalLM": "own.Model"}
+        config = json.loads((folder / "config.json").read_bytes())
+        config |= {"model_type": "own", "auto_map": own}
+        (folder / "config.json").write_text(json.dumps(config), encoding="utf-8")
+
+    yield attach
+    for name in [name for name in sys.modules if name.startswith("transformers_modules")]:
+        del sys.modules[name]
+
+
+OLDER_CODE = """
+import torch
+from torch import nn
+from transformers import PretrainedConfig, PreTrainedModel
+from transformers.modeling_outputs import CausalLMOutput
+
+class Config(PretrainedConfig):
+    model_type = "own"
+
+class Embedding(nn.Embedding):
+    def __init__(self):
+        super().__init__(3, 4)
+        self.register_buffer("waves", torch.arange(400.0).view(100, 4).sin(), persistent=False)
+        self.scale = torch.arange(1.0, 5.0)
+
+    def forward(self, tokens):
+        return super().forward(tokens) * self.scale + self.waves[: tokens.shape[1]]
+
+class Model(PreTrainedModel):
+    config_class = Config
+
+    def __init__(self, config):
+        super().__init__(config)
+        self.embedding, self.head = Embedding(), nn.Linear(4, 3)
+        self.post_init()
+
+    def _init_weights(self, module):
+        if isinstance(module, nn.Embedding | nn.Linear):
+            module.weight.data.normal_(std=0.5)
+
+    def get_input_embeddings(self):
+        return self.embedding
+
+    def get_output_embeddings(self):
+        return self.head.weight
+
+    def forward(self, input_ids, **ignored):
+        return CausalLMOutput(logits=self.head(self.embedding(input_ids)))
+"""
+
+
+def save_older_model(folder, own_code, code=OLDER_CODE):
+    """Returns its logits for a text's tokens, worked out from the weights alone."""
+    save_model(folder)
+    (folder / "config.json").write_text('{"vocab_size": 3}', encoding="utf-8")
+    own_code(folder, code)
+    table, head, bias = torch.randn(3, 4) / 2, torch.randn(3, 4) / 2, torch.randn(3)
+    weights = {"embedding.weight": table, "head.weight": head, "head.bias": bias}
+    save_file(weights, folder / "model.safetensors")
+
+    def plain(tokens):
+        waves = torch.arange(4.0 * tokens.shape[1]).view(-1, 4).sin()
+        return SimpleNamespace(logits=(table[tokens] * torch.arange(1, 5) + waves) @ head.T + bias)
+
+    return plain
+
+
+def test_older_code_keeps_its_weights_and_the_tables_that_it_does_not_save(tmp_path, own_code):
+    plain = save_older_model(tmp_path / "model", own_code)
+    how = {"name": tmp_path / "model", "trust_remote_code": True}
+    stage = only_stage(tmp_path, ends_sentences=True, **how)
+    expected = [plain_score(plain, [0, *(" ab".index(c) for c in each), 0]) for each in TEXTS]
+    assert score(*stage, TEXTS) == pytest.approx(expected, abs=1e-3)
+
+    how |= {"fine_tune": True, "learning_rate": 0.1, "batch": 2, "snapshots": 1}
+    model, snapshots = stages(tmp_path, ["ab"] * 400, **how)
+    assert babble(model, snapshots[-1].folder, 100).count("ab") > 70
+
+
+def test_code_that_transformers_cannot_load_is_refused(tmp_path, own_code):
+    broken = OLDER_CODE.replace("self.post_init()", "self.init_long_gone()")
+    save_older_model(tmp_path / "model", own_code, broken)
+    with pytest.raises(harness.HarnessError, match=r"its code fails.*init_long_gone"):
+        stages(tmp_path, name=tmp_path / "model", trust_remote_code=True)
+
+
+def test_a_models_own_code_runs_only_when_asked(tmp_path, own_code):
+    folder, witness = tmp_path / "model", tmp_path / "ran"
     plain = save_model(folder)
-    (folder / "own.py").write_text(
+    own_code(
+        folder,
         f"open({str(witness)!r}, 'w').close()\n"
         "from transformers import GPT2Config, GPT2LMHeadModel\n"
         "class Config(GPT2Config):\n    model_type = 'own'\n"
-        "class Model(GPT2LMHeadModel):\n    config_class = Config\n"
-    )
-    own = {"AutoConfig": "own.Config", "AutoModelForCausalLM": "own.Model"}
-    config = json.loads((folder / "config.json").read_text())
-    (folder / "config.json").write_text(
-        json.dumps({**config, "model_type": "own", "auto_map": own})
+        "class Model(GPT2LMHeadModel):\n    config_class = Config\n",
     )
     with pytest.raises(harness.HarnessError, match="add trust_remote_code=true"):
         stages(tmp_path, name=folder)
