@@ -43,8 +43,8 @@ def cli(tmp_path):
     return Command(tmp_path)
 
 
-@pytest.fixture
-def browser(tmp_path):
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
     from selenium import webdriver
 
     program, driver = shutil.which("chromium"), shutil.which("chromedriver")
@@ -54,7 +54,7 @@ def browser(tmp_path):
     flags = ["headless", "disable-gpu", "disable-quic", "no-first-run", "disable-sync"]
     flags += ["disable-background-networking", "disable-component-update", "window-size=1200,900"]
     flags += ["no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
-    for flag in [*flags, f"user-data-dir={tmp_path / 'profile'}"]:
+    for flag in [*flags, f"user-data-dir={tmp_path_factory.mktemp('profile')}"]:
         options.add_argument(f"--{flag}")
     with webdriver.Chrome(options, webdriver.ChromeService(driver)) as opened:
         yield opened

@@ -52,7 +52,7 @@ from .parameters import (
 )
 from .selection import Selection, select
 from .tokens import FEATURES, FORCES, SPELLINGS, TOKENS
-from .tree import Node, context_free_rules
+from .tree import NOTATION, Node, context_free_rules
 from .tree_formats import TREE_FILES
 
 __all__ = [
@@ -62,6 +62,7 @@ __all__ = [
     "FORCES",
     "GRAMMARS",
     "NAMED_GRAMMARS",
+    "NOTATION",
     "PARAMETERS",
     "SPELLINGS",
     "TOKENS",

@@ -27,8 +27,15 @@ def as_brackets(derivations: Iterable[Derivation]) -> str:
 
 
 def as_qtree(derivations: Iterable[Derivation]) -> str:
-    """For the LaTeX package qtree. Each tree is a paragraph."""
-    return "\n".join(f"% {_title(each)}\n\\Tree {_qtree(each.tree)}\n" for each in derivations)
+    """For the LaTeX packages qtree and adjustbox. A tree too large for the page is shrunk."""
+    return "\n".join(
+        f"% {_title(each)}\n"
+        "% Needs \\usepackage{qtree,adjustbox}\n"
+        "\\begin{adjustbox}{max totalsize={\\linewidth}{.95\\textheight},center}\n"
+        f"\\Tree {_qtree(each.tree)}\n"
+        "\\end{adjustbox}\n"
+        for each in derivations
+    )
 
 
 def as_svg(derivations: Iterable[Derivation], titled: bool = True) -> str:
@@ -102,7 +109,7 @@ def _indented(node: Node) -> Iterator[str]:
 def _qtree(node: Node, depth: int = 1) -> str:
     name = rf"\textbf{{{node.name}}}" if node.is_audible else node.name
     features = (rf"{{\tiny {latex_text(each)}}}" for each in node.feature_list)
-    label = "{" + r"\\[-1ex]".join([name, *features]) + "}"
+    label = "{" + r"\\[-1.3ex]".join([name, *features]) + "}"
     if not node.children:
         return label
     children = "".join(f"\n{'  ' * depth}{_qtree(child, depth + 1)}" for child in node.children)

@@ -68,5 +68,8 @@ def _pieces(prefix: str, ids: list[int], line: Callable[[int], str]) -> Iterator
 
 def _as_text(text: str) -> str:
     text = clean(text)
-    # A spreadsheet would run it as a formula, or read on to a closing quote.
-    return f"'{text}" if text.startswith(("=", "+", "-", "@", '"')) else text
+    if text.startswith(("=", "+", "-", "@")):  # a spreadsheet would run it as a formula
+        text = f"'{text}"
+    if '"' in text:  # R and spreadsheets would read on to the next quote, even rows later
+        text = '"' + text.replace('"', '""') + '"'
+    return text

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from .domain import Derivation, Items, Sentence, find_sentences, sentence_at
-from .generator.grammar_sets import IDS, Array, holding, pack
+from .generator.grammar_sets import IDS, Array, holding, pack, unpack
 from .generator.loading import sentence_lines, tables
 from .generator.tables import SPELLING_BIT
 from .parameters import as_bits, checked_values, read_grammar, read_values
@@ -33,6 +33,14 @@ class Selection:
     def grammars(self) -> list[int]:
         """The chosen grammars. Filters on sentences do not narrow them."""
         return list(IDS[self._grammars].tolist())
+
+    @property
+    def licensing(self) -> list[int]:
+        """Those of the chosen grammars that have at least one of the sentences."""
+        used = np.zeros(len(tables().sets), bool)
+        used[tables().sentence_set[self.sentences.ids]] = True
+        having_any = unpack(np.bitwise_or.reduce(tables().sets[used]))
+        return list(IDS[self._grammars & having_any].tolist())
 
     @cached_property
     def sentences(self) -> Items[Sentence]:

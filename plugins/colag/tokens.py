@@ -76,12 +76,21 @@ def read_sentence(text: str) -> tuple[str | None, str]:
     force, rest = split_force(text.strip())
     words = rest.split()
     if words and words[0].upper() in FORCES:
-        force = words.pop(0).upper()
+        named = words.pop(0).upper()
+        if force not in (None, named):
+            raise harness.HarnessError(
+                f"The sentence begins with {named}, but its end marks {force}. Keep one of the two."
+            )
+        force = named
     if not words:
         raise harness.HarnessError("The sentence is empty. Write one such as 'Q Aux S Verb'.")
     for word in words:
         if word[0] in "[+":
             raise _unknown(word)
+        if word.upper().startswith("PP"):
+            raise harness.HarnessError(
+                "PP is a phrase, and a sentence is written word by word. Write P O3, or O3 P."
+            )
     return force, " ".join(spellings_like(word)[0] for word in words)
 
 

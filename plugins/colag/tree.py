@@ -7,6 +7,20 @@ from typing import NamedTuple
 from .tokens import WA, WH, bare
 
 NULL = "[+NULL]"
+NOTATION = {
+    "CP, IP, NegP, VP, PP": "The phrases of the complementizer (C), the inflection (I), "
+    "negation (Neg), the verb (V) and the preposition.",
+    "Cbar, Ibar, Vbar": "A head with what it governs: C', I' and V'. So are NegBar and Negbar.",
+    "[ILLOC Q]": "The illocutionary force, or sentence type: DEC, IMP or Q.",
+    "[SLASH O1]": "An O1 has moved out of this node. The mark leads down to the gap that it left.",
+    "[+FIN]": "Finite.",
+    NULL: "Silent.",
+    "[+TOPIC]": "The fronted topic.",
+    WH: "A wh-word, or a node above one.",
+    WA: "Carries the topic marker.",
+    "THAT, Please": "The silent complementizers of declaratives and of imperatives.",
+}
+"""What the labels in a tree mean, beyond the tokens."""
 
 
 class Node(NamedTuple):

@@ -1,5 +1,6 @@
 """Starting the CoLAG explorer, and visiting it."""
 
+import csv
 import html
 import re
 import sqlite3
@@ -25,7 +26,7 @@ class Server(NamedTuple):
 def serving(data, *flags):
     """A server on a free port of the loopback. It is killed, so nothing is saved on the way out."""
     line = [sys.executable, "-m", "harness", "colag", "serve", "--data", data, "--port", "0"]
-    with subprocess.Popen([*line, *flags], stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen([*line, *flags], stdout=subprocess.PIPE, encoding="utf-8") as process:
         try:
             url = re.match(r"Serving at (http://127\.0\.0\.1:\d+)/", process.stdout.readline())
             yield Server(url[1], process.pid)
@@ -69,7 +70,8 @@ class Visitor:
         return [line.split("\t") for line in self.get(f"/download/file?{query}").text.splitlines()]
 
     def pattern_annotations(self, query=""):
-        rows = self.table(f"rows=sentences&annotations=1&{query}")[1:]
+        lines = self.get(f"/download/file?rows=sentences&annotations=1&{query}").text.splitlines()
+        rows = csv.reader(lines[1:], delimiter="\t")
         return {int(row[0]): row[3] for row in rows if row[3]}
 
 

@@ -45,9 +45,11 @@ def selected(grammar: str, **filters: Any) -> "Selection":
             f"{grammar} has no grammar with {joined['values']}. Leave out --parameter, or change a "
             "grammar's value as in english,WHM=0."
         )
-    if count > 1 or not selection.sentences:
-        grammars = f"{count:,} grammars" if count > 1 else "this grammar"
-        click.echo(f"Sentences selected: {len(selection.sentences):,}, of {grammars}.", err=True)
+    if count > 1:
+        grammars = f"{len(selection.licensing):,} of the {count:,} grammars"
+        click.echo(f"Sentences selected: {len(selection.sentences):,}, in {grammars}.", err=True)
+    elif not selection.sentences:
+        click.echo("Sentences selected: 0, of this grammar.", err=True)
     return selection
 
 

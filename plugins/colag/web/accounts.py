@@ -62,11 +62,7 @@ class Accounts:
 
     def log_in(self, name: str, password: str) -> Login:
         name = user_name(name)
-        found = self._database.rows("SELECT password_hash FROM users WHERE name = ?", name)
-        hashed = found[0][0] if found else None
-        with _hashing:
-            right = hashed and check_password_hash(hashed, _as_typed_anywhere(password))
-        if right:
+        if hashed := self._checked_hash(name, password):
             with self._database.changing() as connection:
                 # A reset may have come while the password was being checked.
                 if _find_user(connection, name, password_hash=hashed):
@@ -84,6 +80,15 @@ class Accounts:
                 )
             next_code = _replace_secrets(connection, user, hashed)
             return _start_login(connection, name), next_code
+
+    def renew_code(self, login: Login, password: str) -> str:
+        """A new recovery code. It takes the password, since a login may have been left open."""
+        hashed, code = self._checked_hash(login.name, password), _new_code()
+        update = "UPDATE users SET recovery_hash = ? WHERE id = ? AND password_hash = ?"
+        with self._database.changing() as connection:
+            if not connection.execute(update, (_hash_code(code), login.user, hashed)).rowcount:
+                raise harness.HarnessError("The password is wrong. Letter case counts.")
+        return code
 
     def reset(self, name: str) -> str:
         """Leave the user with no password and no login, and return a new recovery code."""
@@ -105,6 +110,14 @@ class Accounts:
     def log_out(self, login: Login) -> None:
         with self._database.changing() as connection:
             connection.execute("DELETE FROM logins WHERE token_hash = ?", (digest(login.token),))
+
+    def _checked_hash(self, name: str, password: str) -> str | None:
+        """The stored hash, if this is the user's password."""
+        found = self._database.rows("SELECT password_hash FROM users WHERE name = ?", name)
+        hashed = found[0][0] if found else None
+        with _hashing:
+            is_right = hashed and check_password_hash(hashed, _as_typed_anywhere(password))
+        return hashed if is_right else None
 
 
 def _find_user(connection: sqlite3.Connection, name: str, **columns: str | None) -> int | None:

@@ -2,6 +2,7 @@
 
 import ipaddress
 import re
+import secrets
 from collections.abc import Collection
 
 from flask import Flask, Response, redirect, request
@@ -10,9 +11,10 @@ from flask_login import LoginManager, current_user
 from flask_wtf.csrf import CSRFProtect
 
 from .. import api
-from . import accounts, fields, notebook, query, state
+from . import accounts, fields, names, notebook, query, state
 from .database import Database
 from .pages import account, download, errors, grammars, sentences
+from .repeats import Repeats
 
 LARGEST_FORM = 2 << 20
 _HEADERS = {
@@ -40,8 +42,9 @@ def create_app(database: Database, host_names: Collection[str] = (), https: bool
     )
     app.extensions["explorer"] = shared = state.State(database)
     app.before_request(lambda: _refuse_other_hosts({"localhost", *host_names}))
-    app.before_request(_shorten_url)
+    app.before_request(_tidy_url)
     app.after_request(_add_headers)
+    Repeats(app)
     CSRFProtect(app)
     # Its context processor would read the database even for the page that says it cannot be read.
     logins = LoginManager(app, add_context_processor=False)
@@ -59,6 +62,8 @@ def _prepare_templates(app: Flask) -> None:
     jinja.globals.update(
         api=api,
         query=query,
+        grammar_label=names.grammar_label,
+        random_id=secrets.token_urlsafe,
         current_user=current_user,
         notebook=state.notebook,
         BUILT_IN=notebook.BUILT_IN,
@@ -70,14 +75,14 @@ def _prepare_templates(app: Flask) -> None:
         jinja.get_template(name)  # compiled now, so that the first visitor does not wait
 
 
-def _refuse_other_hosts(names: Collection[str]) -> Response | None:
+def _refuse_other_hosts(allowed: Collection[str]) -> Response | None:
     """Another site could point its own name at this address, but it cannot do so with a number.
 
     Flask's TRUSTED_HOSTS can admit neither every number nor an IPv6 address.
     """
     name = re.sub(r":\d+$", "", request.host).strip("[]").lower()
     try:
-        if name not in names:
+        if name not in allowed:
             ipaddress.ip_address(name)
     except ValueError:
         message = "This server does not go by that name. Start it with --public-url to add one.\n"
@@ -85,9 +90,11 @@ def _refuse_other_hosts(names: Collection[str]) -> Response | None:
     return None
 
 
-def _shorten_url() -> ResponseReturnValue | None:
-    """A form sends its empty fields too, which makes a URL too long to share."""
-    if request.method == "GET" and request.endpoint and "" in request.args.values():
+def _tidy_url() -> ResponseReturnValue | None:
+    """Drop a form's empty fields, which make a URL too long to share, and mend letter case."""
+    if request.method != "GET" or not request.endpoint:
+        return None
+    if "" in request.args.values() or any(query.spelt_right(key) != key for key in request.args):
         return redirect(query.this_url())
     return None
 

@@ -7,6 +7,7 @@ from flask_login import current_user
 
 from .accounts import Accounts
 from .database import Database
+from .new_codes import NewCodes
 from .notebook import Notebook
 from .throttle import Throttle
 
@@ -17,6 +18,7 @@ class State:
     def __init__(self, database: Database) -> None:
         self.database = database
         self.accounts = Accounts(database)
+        self.new_codes = NewCodes()
         self.throttle = Throttle()
         self.large_downloads = threading.BoundedSemaphore(LARGE_DOWNLOADS_AT_ONCE)
 

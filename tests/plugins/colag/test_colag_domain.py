@@ -11,9 +11,12 @@ from xml.etree import ElementTree
 
 import pytest
 from harness_plugins.colag import api as colag
+from harness_plugins.colag.generator.cache import cached_tables
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import colag_reference as reference
+from support.colag_commands import command
+from support.needs import need
 
 import harness
 
@@ -49,8 +52,8 @@ def test_valid_grammars(published):
             colag.read_grammar(id)
 
 
-def test_all_sentences_with_their_ids(published, cli):
-    printed = cli("colag", "export", "--rows", "sentences").stdout.splitlines()[1:]
+def test_all_sentences_with_their_ids(published):
+    printed = command("export", "--rows", "sentences").stdout.splitlines()[1:]
     assert [line.split("\t") for line in printed] == published("COLAG_2011_sents.txt.gz")
 
 
@@ -79,11 +82,11 @@ def test_published_structure_ids(published):
 
 
 @pytest.mark.parametrize("name", colag.NAMED_GRAMMARS)
-def test_published_languages(published, cli, name):
+def test_published_languages(published, name):
     rows = published("EngFrJapGerm_original.txt.gz")
     rows = [row for row in rows if int(row[0]) == colag.NAMED_GRAMMARS[name]]
     expected = {f"{force}\t{pattern}".replace('"', "") for _, _, force, pattern, _ in rows}
-    assert cli("colag", "sentences", name).stdout.splitlines() == sorted(expected)
+    assert command("sentences", name).stdout.splitlines() == sorted(expected)
     # The release pairs each sentence with every tree whose pattern differs only in Never's place.
     alike = defaultdict(list)
     for each in colag.select(name).derivations:
@@ -185,26 +188,28 @@ def test_any_text_is_read_or_refused(text):
         ("sentences klingon", "english, french, german, japanese"),
         ("sentences english --with Noun", "S, O1, O2, P, O3, Adv, Verb, Aux, Not, Never, ka"),
         ("sentences english --parameter WHM=0", "english,WHM=0"),
+        ("triggers S Verb PP", "Write P O3"),
         ("relations WHM=1", "1,536 grammars"),
         ("trees english -o all.svg", "420 trees"),
     ],
 )
-def test_errors_give_the_cause(cli, arguments, expected):
-    assert expected in cli.error("colag", *arguments.split())
+def test_errors_give_the_cause(arguments, expected):
+    with pytest.raises(harness.HarnessError, match=re.escape(expected)):
+        command(*arguments.split())
 
 
-def test_questions_about_a_sentence(cli):
+def test_questions_about_a_sentence():
     languages = reference.languages()
     expected = [g for g in languages if ("Q", QUESTION[2:]) in languages[g]]
-    listed = cli("colag", "grammars", "--sentence", f"{QUESTION[2:]}?").stdout.splitlines()
+    listed = command("grammars", "--sentence", f"{QUESTION[2:]}?").stdout.splitlines()
     assert listed == [f"{g}\t{g:013b}" for g in expected]
     triggers = ",".join(f"{n}={v}" for n, v in reference.shared_by(expected).items())
-    assert f"triggers    {triggers}\n" in cli("colag", "triggers", QUESTION).stdout
-    assert "is a proper subset of 867" in cli("colag", "relations", "english", "867").stdout
+    assert f"triggers    {triggers}\n" in command("triggers", QUESTION).stdout
+    assert "is a proper subset of 867" in command("relations", "english", "867").stdout
 
 
-def test_pictures_hold_the_tree(cli, tmp_path):
-    brackets = cli("colag", "trees", "english", QUESTION, "--format", "brackets").stdout
+def test_pictures_hold_the_tree(tmp_path):
+    brackets = command("trees", "english", QUESTION, "--format", "brackets").stdout
     labels = re.findall(r"\[.*?\]|\w+", brackets)
     derivations = colag.select("english", sentence=QUESTION).derivations
     assert re.findall(r"\[.*?\]|\w+", colag.as_text(derivations).split("\n", 1)[1]) == labels
@@ -218,15 +223,35 @@ def test_pictures_hold_the_tree(cli, tmp_path):
     assert qtree.count("[.") == qtree.count(" ]") == brackets.count("(")
     assert re.findall(r"textbf\{(\w+)", qtree) == ["O3", "Aux", "S", "Verb", "P"]
 
-    cli("colag", "trees", "english", QUESTION, "-o", "tree.pdf")
+    command("trees", "english", QUESTION, "-o", tmp_path / "tree.pdf")
     assert (tmp_path / "tree.pdf").read_bytes().startswith(b"%PDF")
     if shutil.which("pdftotext"):
-        text = subprocess.check_output(["pdftotext", tmp_path / "tree.pdf", "-"], text=True)
+        text = subprocess.check_output(["pdftotext", tmp_path / "tree.pdf", "-"], encoding="utf-8")
         assert all(label in text for label in labels)
 
 
-def test_export_is_compressed_on_request(cli, tmp_path):
-    cli("colag", "export", "000.001100011", "--rows", "languages", "-o", "two.tsv.gz")
+def test_the_largest_qtree_trees_fit_a_page(tmp_path):
+    has_qtree = shutil.which("kpsewhich") and not subprocess.call(["kpsewhich", "qtree.sty"])
+    need(has_qtree, "needs TeX with the package qtree")
+    sample = colag.select().derivations[::500]
+    largest = sorted(sample, key=lambda each: len(each.tree.brackets()))[-8:]
+    (tmp_path / "trees.tex").write_text(
+        "\\documentclass{article}\\usepackage{qtree,adjustbox}\\begin{document}\n"
+        f"{colag.as_qtree(largest)}\\end{{document}}",
+        "utf-8",
+    )
+    line = ["pdflatex", "-interaction=nonstopmode", "trees.tex"]
+    assert b"Overfull" not in subprocess.check_output(line, cwd=tmp_path)
+
+
+def test_the_command_counts_the_grammars_that_have_the_sentences():
+    count = sum(("Q", "Aux S Verb") in each for each in reference.languages().values())
+    said = command("sentences", "all", "--sentence", "Aux S Verb?").stderr
+    assert said == f"Sentences selected: 1, in {count} of the 3,072 grammars.\n"
+
+
+def test_export_is_compressed_on_request(tmp_path):
+    command("export", "000.001100011", "--rows", "languages", "-o", tmp_path / "two.tsv.gz")
     rows = rows_of([gzip.decompress((tmp_path / "two.tsv.gz").read_bytes()).decode()])
     assert Counter(row["grammar"] for row in rows) == {"99": 360, "611": 360}
 
@@ -238,7 +263,8 @@ def test_notes_stay_text_in_one_cell():
 
 
 def test_a_damaged_domain_is_generated_again(cli, cache, tmp_path, monkeypatch):
-    expected = cli("colag", "sentences", "german").stdout
+    expected = command("sentences", "german").stdout
+    cached_tables()  # this process may have loaded the domain from another cache
     [stored] = cache.rglob("domain.npz")
     copy, damaged = tmp_path / stored.relative_to(cache), bytearray(stored.read_bytes())
     damaged[len(damaged) // 2] ^= 1
@@ -266,12 +292,12 @@ def test_ambiguous_and_irrelevant_parameters(published):
         assert sentence.irrelevant == [name for name, mark in named if mark == "~"]
 
 
-def test_comparing_grammars(cli):
+def test_comparing_grammars():
     english, french = (reference.languages()[grammar] for grammar in (611, 584))
     counts = [len(english - french), len(french - english), len(english & french)]
     only_first, only_second, in_both, differing = colag.compare("english", 584)
     assert [len(only_first), len(only_second), in_both] == counts
     assert differing == ["PI", "VtoI", "AH", "QInv"]
     assert colag.compare("WHM=1,PI=0", "SP=0,WHM=1").differing == ["SP", "PI"]
-    assert "equivalent\t99\tOPT=0\n" in cli("colag", "relations", "english").stdout
-    assert "1: obligatory" in cli("colag", "parameters", "english").stdout
+    assert "equivalent\t99\tOPT=0\n" in command("relations", "english").stdout
+    assert "1: obligatory" in command("parameters", "english").stdout

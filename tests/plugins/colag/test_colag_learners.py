@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 from support import colag_reference as reference
+from support.colag_commands import command
 
 import harness
 
@@ -60,15 +61,15 @@ def table(done):
     return list(csv.DictReader(done.stdout.splitlines()))
 
 
-def test_blind_guesser_on_four_parameters(cli):
+def test_blind_guesser_on_four_parameters():
     flags = "--learner blind-guess --parameters SP,HIP,HCP,TM --trials 2000000 --csv"
-    [row] = table(cli("colag", "simulate", *flags.split()))
+    [row] = table(command("simulate", *flags.split()))
     assert float(row["mean"]) == pytest.approx(16, abs=0.05)
     assert (row["p99"], row["converged"]) == ("72", "1.0")
 
 
 def test_edbg_has_its_closed_form(shared):
-    lines = (shared / "colag/edbg-expected.tsv").read_text().splitlines()[1::101]
+    lines = (shared / "colag/edbg-expected.tsv").read_text("utf-8").splitlines()[1::101]
     expected, trials = [list(map(float, line.split("\t"))) for line in lines], 1500
     found = colag.simulate("edbg", [int(row[0]) for row in expected], trials).trials["edbg"]
     for (_, equal, larger, mean, sd), outcomes, costs in zip(expected, *found, strict=True):
@@ -177,12 +178,11 @@ def test_known_parameters_never_change(learner):
         assert {step.grammar & ~free for step in steps} == {584 & ~free}
 
 
-def test_table_files_and_trace(cli, tmp_path):
-    shown = cli(
-        "colag", "simulate", "--target", "000.001100011", "--trials", 50, "--out", "o"
-    ).stdout
+def test_table_files_and_trace(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shown = command("simulate", "--target", "000.001100011", "--trials", 50, "--out", "o").stdout
     summary, targets = (
-        list(csv.DictReader((tmp_path / "o" / name).read_text().splitlines()))
+        list(csv.DictReader((tmp_path / "o" / name).read_text("utf-8").splitlines()))
         for name in ("summary.csv", "targets.csv")
     )
     assert [row["learner"] for row in summary] == list(reference.LEARNERS)
@@ -192,18 +192,19 @@ def test_table_files_and_trace(cli, tmp_path):
         assert sum(shares) == pytest.approx(1)
         cells = [row["learner"], *(f"{share:.1%}" for share in shares)]
         assert cells in [line.split()[:4] for line in shown.splitlines()]
-    assert "stl-waiting" in (tmp_path / "o/costs.svg").read_text()
-    assert "superset" in (tmp_path / "o/outcomes.svg").read_text()
-    lines = cli("colag", "simulate", "--learner", "stl-random", "--trace").stdout.splitlines()
+    assert "stl-waiting" in (tmp_path / "o/costs.svg").read_text("utf-8")
+    assert "superset" in (tmp_path / "o/outcomes.svg").read_text("utf-8")
+    lines = command("simulate", "--learner", "stl-random", "--trace").stdout.splitlines()
     [outcome], [cost] = race("stl-random", 611, 1)
     assert len(lines) == cost + 3
     assert outcome in lines[-1]
 
 
-def test_a_third_party_adds_a_learner(cli, tmp_path):
+def test_a_third_party_adds_a_learner(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     (tmp_path / "mine.py").write_text(PLUGIN)
     flags = "--plugin mine.py --learner patient --learner patient:errors=2 --trials 300 --csv"
-    rows = table(cli("colag", "simulate", "--parameters", "SP,HIP,HCP,TM", *flags.split()))
+    rows = table(command("simulate", "--parameters", "SP,HIP,HCP,TM", *flags.split()))
     languages = reference.languages()
     others = [g for g in languages if (g ^ 611) & ~(4096 | 2048 | 1024 | 16) == 0 and g != 611]
     exact = sum(360 / len(languages[611] - languages[g]) for g in others)
@@ -266,20 +267,20 @@ def test_a_learner_may_be_an_instance():
     assert (row["learner"], row["converged"]) == ("fixed:grammar=611", 1)
 
 
-def traced(cli, learner):
-    done = cli("colag", "simulate", "--learner", learner, "--limit", 5, "--trace")
+def traced(learner):
+    done = command("simulate", "--learner", learner, "--limit", 5, "--trace")
     return [line.split() for line in done.stdout.splitlines()[:-1]]
 
 
-def test_a_trace_of_weights_does_not_say_what_was_parsed(cli):
-    header, first, *rows = traced(cli, "variational")
+def test_a_trace_of_weights_does_not_say_what_was_parsed():
+    header, first, *rows = traced("variational")
     assert header == ["n", "sentence", "grammar", *reference.NAMES]
     assert first == ["0", "(first", "hypothesis)", "0", *["0.500"] * 13]
     assert not any({"yes", "no"} & set(row) for row in rows)
 
 
-def test_a_blind_guesser_has_no_first_hypothesis(cli):
-    _, first, *rows = traced(cli, "blind-guess")
+def test_a_blind_guesser_has_no_first_hypothesis():
+    _, first, *rows = traced("blind-guess")
     steps = list(colag.trace("blind-guess", limit=5).steps)
     values = colag.write_values(colag.values_of(steps[0].grammar))
     assert first == ["1", *str(steps[0].sentence).split(), str(steps[0].grammar), values]

@@ -1,14 +1,18 @@
 """The explorer's pages and downloads, over HTTP. Expected counts are the published ones."""
 
+import csv
 import gzip
 import html
 import re
 import sqlite3
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from xml.etree import ElementTree
 
 import pytest
+from support import colag_reference as reference
+from support.colag_commands import command
 from support.explorer import PASSWORD, Visitor, recovery_code, serving, text_of
 
 SCRIPT = """</textarea>"'><script>alert(1)</script>{{7*7}}"""
@@ -41,7 +45,9 @@ def user(server, request):
 def published(shared):
     """The sentences of the four published languages, by grammar."""
     languages = {}
-    with gzip.open(shared / "colag" / "EngFrJapGerm_original.txt.gz", "rt") as file:
+    with gzip.open(
+        shared / "colag" / "EngFrJapGerm_original.txt.gz", "rt", encoding="utf-8"
+    ) as file:
         for line in file:
             grammar, _, force, pattern, _ = (cell.strip('" \r\n') for cell in line.split("\t"))
             languages.setdefault(int(grammar), set()).add((force, pattern))
@@ -83,7 +89,16 @@ def first_tree(visitor, path):
         ("/sentences/IMP Verb O1", "trigger for HIP=0 Headedness in IP: initial"),
         ("/sentences/DEC S Never Verb O1", "saved grammars: English."),
         ("/compare?first=611&second=99", "share 360 sentences. They differ in OPT."),
-        ("/download", "3,072 grammars, 48,077 sentences and 93,768 derivations"),
+        ("/download", "48,077 sentences and 93,768 derivations of 3,072 grammars."),
+        ("/sentences?sentence=Aux S Verb?", "1 sentence of 576 grammars among the 3,072 chosen"),
+        ("/download?sentence=Aux S Verb?", "of 576 grammars among the 3,072 chosen"),
+        ("/sentences?grammar=english", "Null subject no (fixed) no allowed"),
+        ("/sentences?grammar=NS=1", "Null topic open no allowed"),
+        ("/?ns=1&Whm=1", "384 grammars"),
+        ("/sentences?Grammar=english", "360 sentences"),
+        ("/sentences?whn=1", "The address has “whn”, which means nothing here."),
+        ("/compare?first=all&second=6327", "All grammars and Grammar 6327 share"),
+        ("/sentences/Q Aux S Verb", "never loses the sentence"),
     ],
 )
 def test_a_page_needs_no_account(guest, path, expected):
@@ -129,6 +144,12 @@ def test_comparing_lists_what_only_one_has(guest, published):
         ("/sentences/5?SP=2", 400, "Give it 0 or 1", ""),
         ("/trees/93768.svg", 404, "from 0 to 93767", ""),
         ("/download/file?rows=all", 400, "Give sentences", ""),
+        ("/download?rows=all", 400, "Give sentences", ""),
+        ("/download/file?gramar=english", 400, "“gramar”", ""),
+        ("/download/file?sentence=5&gzip=no", 400, "Give it 0 or 1", ""),
+        ("/sentences?sentence=S Verb PP", 400, "Write P O3", 'value="S Verb PP"'),
+        ("/sentences?sentence=Q S Verb.", 400, "Keep one of the two", 'value="Q S Verb."'),
+        ("/compare?first_typed=welsh", 400, "no grammar 'welsh'", 'value="welsh"'),
     ],
     ids=lambda value: str(value)[:24],
 )
@@ -137,12 +158,38 @@ def test_bad_input_is_explained_and_stays(guest, path, status, message, kept):
     assert (page.status_code, message in text_of(page), kept in page.text) == (status, True, True)
 
 
-def test_a_download_is_what_the_command_writes(guest, cli):
-    written = cli("colag", "export", "english", "--type", "Q").stdout
+def test_a_download_is_what_the_command_writes(guest):
+    written = command("export", "english", "--type", "Q").stdout
     assert guest.get("/download/file?grammar=611&type=Q").text == written
     packed = guest.get("/download/file?grammar=611&type=Q&gzip=1")
     assert gzip.decompress(packed.content).decode() == written
     assert packed.headers["Content-Disposition"] == "attachment; filename=colag-full.tsv.gz"
+
+
+def test_only_grammars_with_a_listed_sentence_are_counted(guest):
+    having = [
+        any("ka" in pattern.split() for _, pattern in reference.languages()[grammar])
+        for grammar in reference.GRAMMARS
+        if grammar & reference.BIT["NS"]
+    ]
+    expected = f"of {sum(having)} grammars among the 768 chosen"
+    assert expected in text_of(guest.get("/sentences?NS=1&with=ka"))
+
+
+def test_download_these_gives_the_rows_of_the_list(guest):
+    page = guest.get("/sentences?grammar=english&type=IMP")
+    options = guest.get(html.unescape(re.search(r'href="([^"]*)">Download these', page.text)[1]))
+    rows = re.search(r'name="rows" value="(\w+)" checked', options.text)[1]
+    table = guest.table(f"grammar=english&type=IMP&rows={rows}")
+    assert [tuple(row[1:]) for row in table[1:]] == listed(page)
+
+
+def test_every_label_in_a_tree_is_explained(guest):
+    for sentence in ("Q O1[+WH][+WA] Aux S Not Verb P O3", "IMP Never Verb O1", "DEC S Verb"):
+        page = guest.get(f"/sentences/{sentence}").text
+        explained = set(re.findall(r"\w+", re.search(r'notation">(.*?)</dl>', page, re.S)[1]))
+        drawn = set(re.findall(r"\w+", " ".join(re.findall(r">([^<]*)</text>", page))))
+        assert drawn and not drawn - explained
 
 
 def test_a_tree_downloads_in_three_formats(guest):
@@ -226,13 +273,23 @@ def test_a_formula_stays_text_in_a_download(user):
         "=1+1": "'=1+1",
         "\t@SUM(A1)": "'@SUM(A1)",
         "a\t=1+1\r\n=2+2": "a =1+1 =2+2",
-        '"=1+1"': '\'"=1+1"',
+        '"=1+1"': '"""=1+1"""',
+        '=6" long': '"\'=6"" long"',
     }.items():
         page = user.submit("/sentences/5", {"note-pattern": typed, f"note-{tree}": "-1"})
         assert box(page, "note-pattern") == typed.strip().replace("\r", "")
         header, *rows = user.table("sentence=5&rows=derivations&annotations=1")
         assert header[-2:] == ["pattern_annotation", "derivation_annotation"]
         assert rows[0][3] == tree and rows[0][-2:] == [cell, "'-1"]
+
+
+def test_a_lone_quote_does_not_open_a_cell_that_swallows_rows(user):
+    user.submit("/sentences/5", {"note-pattern": 'a 6" tree'})
+    lines = user.get("/download/file?sentence=5&rows=derivations&annotations=1").text.splitlines()
+    # R's read.delim takes a quote anywhere in a cell as the start of quoted text.
+    assert all(line.count('"') % 2 == 0 for line in lines)
+    notes = {row["pattern_annotation"] for row in csv.DictReader(lines, delimiter="\t")}
+    assert notes == {'a 6" tree'}
 
 
 def test_an_overlong_annotation_stays_in_its_box(user):
@@ -283,6 +340,40 @@ def test_a_recovery_code_works_once_and_ends_other_logins(user, guest, server):
     assert user.log_in(user.name).status_code == 400
     assert user.log_in(user.name, "a new password").ok
     assert Visitor(server).recover(user.name, next_code).ok
+
+
+def test_a_form_sent_twice_at_once_acts_once(server, guest):
+    form = guest.hidden_fields("/register") | {"name": "at once", "password": PASSWORD}
+    twin = Visitor(server)
+    twin.http.cookies.update(guest.http.cookies)
+    with ThreadPoolExecutor() as pool:
+        codes = set(
+            pool.map(lambda each: recovery_code(each.post("/register", form)), [guest, twin])
+        )
+    # The cookie of the first answer may have arrived before the second click.
+    codes.add(recovery_code(guest.post("/register", form)))
+    stranger = Visitor(server)
+    assert 'id="code"' not in stranger.post("/register", form).text
+    assert not stranger.is_logged_in()
+    [code] = codes
+    assert stranger.recover("at once", code).ok
+
+
+def test_the_same_values_from_a_new_page_are_no_repeat(user):
+    for _ in range(2):
+        assert "Delete Again" in user.submit("/?NS=1", {"name": "Again"}).text
+        assert "Delete Again" not in user.submit("/grammars/delete", {"name": "Again"}, "/").text
+
+
+def test_a_code_is_shown_to_one_login_and_renewed_only_with_the_password(user, guest):
+    guest.log_in(user.name)
+    assert user.code not in guest.get("/recovery-code").text
+    assert user.code in user.get("/recovery-code").text
+    user.submit("/recovery-code/written", {}, form_at="/recovery-code")
+    assert user.code not in user.get("/recovery-code").text
+    assert "is wrong" in text_of(guest.submit("/recovery-code", {"password": "a guess"}))
+    code = recovery_code(guest.submit("/recovery-code", {"password": PASSWORD}))
+    assert [user.recover(user.name, each).ok for each in (user.code, code)] == [False, True]
 
 
 def test_a_copied_cookie_ends_at_logout(user, guest):

@@ -1,4 +1,4 @@
-"""Registering, logging in and out, and recovering an account."""
+"""Registering, logging in and out, and recovery codes."""
 
 import re
 from collections.abc import Callable
@@ -44,6 +44,30 @@ def recover() -> ResponseReturnValue:
     return _form("recover.html", submit)
 
 
+@pages.route("/recovery-code", methods=["GET", "POST"])
+@login_required
+def recovery_code() -> ResponseReturnValue:
+    """Shows a code that is not yet written down, or else offers a new one."""
+
+    def submit(_: str, password: str) -> ResponseReturnValue:
+        state().throttle.count_login(login.name, _address())
+        code = state().accounts.renew_code(login, password)
+        state().throttle.forgive_logins(login.name, _address())
+        return _show_code(login, code)
+
+    login = Login(current_user.user, current_user.name, current_user.token)
+    if request.method != "POST" and (code := state().new_codes.find(login)):
+        return render_template("recovery_code.html", code=code)
+    return _form("renew_code.html", submit)
+
+
+@pages.post("/recovery-code/written")
+@login_required
+def hide_code() -> ResponseReturnValue:
+    state().new_codes.forget(current_user)
+    return redirect(next_url(), 303)
+
+
 @pages.post("/logout")
 @login_required
 def log_out() -> ResponseReturnValue:
@@ -72,9 +96,15 @@ def _form(template: str, submit: Callable[[str, str], ResponseReturnValue]) -> R
         return render_template(template, error=error.description), error.code
 
 
-def _welcome(login: Login, code: str) -> str:
+def _welcome(login: Login, code: str) -> ResponseReturnValue:
     _enter(login)
-    return render_template("recovery_code.html", code=code)
+    return _show_code(login, code)
+
+
+def _show_code(login: Login, code: str) -> ResponseReturnValue:
+    """On a page of its own, so that reloading it sends no form again."""
+    state().new_codes.hold(login, code)
+    return redirect(url_for(".recovery_code", next=next_url()), 303)
 
 
 def _enter(login: Login) -> None:
@@ -85,6 +115,7 @@ def _enter(login: Login) -> None:
 
 def _leave() -> None:
     if current_user.is_authenticated:
+        state().new_codes.forget(current_user)
         state().accounts.log_out(current_user)
     session.clear()  # with it goes the CSRF token of any page left open by an earlier user
 

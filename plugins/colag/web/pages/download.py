@@ -22,15 +22,20 @@ _FEW_GRAMMARS = 16
 
 @pages.get("/download")
 def options() -> ResponseReturnValue:
-    return render_template("download.html", found=query.selection())
+    found, rows = query.selection(), query.typed("rows") or "derivations"
+    if rows not in api.COLUMNS:
+        raise harness.HarnessError(f"There are no rows {rows!r}. Give {', '.join(api.COLUMNS)}.")
+    return render_template("download.html", found=found, chosen_rows=rows)
 
 
 @pages.get("/download/file")
 def file() -> ResponseReturnValue:
+    if complaint := query.complaint_of_unread():  # a page can warn of it, but a file cannot
+        raise harness.HarnessError(complaint)
     found, rows = query.selection(), query.typed("rows") or "full"
-    notes = _note_columns(rows) if query.typed("annotations") else {}
+    notes = _note_columns(rows) if query.is_on("annotations") else {}
     pieces = (piece.encode() for piece in api.export(found, rows, notes))
-    if query.typed("gzip"):
+    if query.is_on("gzip"):
         response = _attachment(_gzipped(pieces), f"colag-{rows}.tsv.gz", "application/gzip")
     else:
         response = _attachment(pieces, f"colag-{rows}.tsv", "text/tab-separated-values")

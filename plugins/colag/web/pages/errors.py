@@ -23,7 +23,10 @@ def bad_input(error: harness.HarnessError) -> ResponseReturnValue:
 def not_logged_in(_: HTTPException) -> ResponseReturnValue:
     if request.method == "POST":
         return _page("You are logged out", "Nothing was changed. Log in, and try again.", 401)
-    return redirect(url_for("account.log_in", next=query.this_url()))
+    back = query.this_url()
+    if request.endpoint == "download.file":  # a file is no page, and would leave the form on screen
+        back = query.link("download.options", query.DOWNLOAD_KEYS)
+    return redirect(url_for("account.log_in", next=back))
 
 
 @pages.app_errorhandler(CSRFError)

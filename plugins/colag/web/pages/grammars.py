@@ -1,5 +1,7 @@
 """Choosing, saving and comparing grammars."""
 
+from typing import Any
+
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_login import login_required
@@ -52,10 +54,21 @@ def delete() -> ResponseReturnValue:
 def compare() -> ResponseReturnValue:
     chosen = {key: query.as_bits(key, default) for key, default in _COMPARED.items()}
     try:
+        if any(query.typed(f"{key}_typed") for key in _COMPARED):
+            return redirect(url_for(".compare", **_typed_or_chosen(), _anchor="shared"))
         found = api.compare(*(query.checked(key) or default for key, default in _COMPARED.items()))
     except harness.HarnessError as error:
         return render_template("compare.html", error=error, **chosen), 400
     return render_template("compare.html", **found._asdict(), **chosen)
+
+
+def _typed_or_chosen() -> dict[str, Any]:
+    """The bits of the two grammars. What is typed counts before what its menu shows."""
+    bits = {}
+    for key, default in _COMPARED.items():
+        text = query.checked(f"{key}_typed") or query.checked(key) or default
+        bits[key] = api.write_bits(api.read_values(text))
+    return bits
 
 
 def _chosen_values() -> dict[str, int]:
