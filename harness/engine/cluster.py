@@ -71,13 +71,25 @@ def perform_in_child(task: Task) -> Artifact | Failure:
         # A daemon may have no children lest it orphan them, but ours end with their parent.
         multiprocessing.current_process().daemon = False
         _slot.pool, _slot.run = LocalPool(1, idle_seconds=30), task.run
-    future, state = _slot.pool.submit(task), worker.state.tasks[worker.get_current_task()]
+    future = _slot.pool.submit(task)
     while not wait([future], timeout=0.5).done:
-        # The run has gone, or the scheduler has.
-        if state.state == "cancelled" or worker.status.name in ("closing", "closed"):
+        if _is_abandoned(worker):
             vars(_slot).pop("pool").close()
             return Failure("The run was stopped.")
     return outcome_of(future)
+
+
+def _is_abandoned(worker: Any) -> bool:
+    """Whether the run has gone, or the scheduler has.
+
+    Dask has no public call for this. Without its private state, the step just runs to its end.
+    """
+    try:
+        if worker.status.name in ("closing", "closed"):
+            return True
+        return bool(worker.state.tasks[worker.get_current_task()].state == "cancelled")
+    except (AttributeError, KeyError):
+        return False
 
 
 def _slurm_cluster(settings: dict[str, Any]) -> Any:

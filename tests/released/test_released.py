@@ -4,26 +4,22 @@ import csv
 import json
 import shutil
 import sqlite3
-import tarfile
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 from support.explorer import Visitor, serving, text_of
 from support.models import built_in, score
+from support.released import unpack
 
 import harness
 
-ARCHIVE = Path(__file__).with_name("0.1.0.tar.xz")
 COORDINATES = ("corpus", "model", "seed", "stage", "parser", "metric", "measure")
 
 
 @pytest.fixture(scope="module")
 def unpacked(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("released")
-    with tarfile.open(ARCHIVE) as archive:
-        archive.extractall(folder, filter="data")
-    return folder
+    return unpack(tmp_path_factory.mktemp("released"))
 
 
 @pytest.fixture
@@ -124,14 +120,21 @@ def test_a_tuned_study_file_is_read(study):
     assert any("ngram-tuned" in step.label for step in steps)
 
 
-@pytest.mark.parametrize(("parser", "model"), [("udpipe", "toy.udpipe"), ("stanza", "toy-stanza")])
-def test_a_trained_parser_gives_the_same_trees(study, cli, parser, model):
-    def words_of(conllu):
-        lines = Path(conllu).read_text(encoding="utf-8").splitlines()
-        return [line.split("\t")[:8] for line in lines if not line.startswith("#")]
+def words_of(tree):
+    """Of a block of CoNLL-U, or of a list of words."""
+    if not isinstance(tree, str):
+        return [(word.form, word.upos, word.head, word.relation) for word in tree]
+    rows = [line.split("\t") for line in tree.splitlines()]
+    return [(row[1], row[3], int(row[6]), row[7]) for row in rows if row and row[0].isdigit()]
 
-    cli("parse", "sentences.txt", "--parser", f"{parser}:model={model}", "-j1", "-o", "now.conllu")
-    assert words_of("now.conllu") == words_of(f"{parser}.conllu")
+
+@pytest.mark.parametrize(("parser", "model"), [("udpipe", "toy.udpipe"), ("stanza", "toy-stanza")])
+def test_a_trained_parser_gives_the_same_trees(study, parser, model):
+    sentences = Path("sentences.txt").read_text(encoding="utf-8").splitlines()
+    job = harness.Job(folder=study, scratch=study, device="cpu")
+    trees = built_in("parser", f"{parser}:model={model}").ready().parse(sentences, job)
+    blocks = Path(f"{parser}.conllu").read_text(encoding="utf-8").strip().split("\n\n")
+    assert list(map(words_of, trees)) == list(map(words_of, blocks))
 
 
 def test_the_explorer_keeps_accounts_grammars_and_annotations(study):

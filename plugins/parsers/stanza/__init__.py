@@ -1,16 +1,20 @@
 """Stanza."""
 
 from collections.abc import Iterator, Sequence
+from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
 
 import harness
 
+from ..downloads import summary
 from ..trainable import TOY_MODEL, Trainable
 from .folder import ModelFolder
 
 if TYPE_CHECKING:
     from .engine import Engine
+
+_TESTED_VERSION = "1.15.*"
 
 
 class Stanza(Trainable, name="stanza"):
@@ -49,9 +53,16 @@ class Stanza(Trainable, name="stanza"):
     def _train(
         self, trees: "harness.Treebank", target: Path, job: harness.Job, passes: int | None
     ) -> None:
-        from .training import train
+        try:
+            from .training import train
 
-        train(trees, target, job, passes)
+            train(trees, target, job, passes)
+        except (ImportError, AttributeError, KeyError, TypeError) as error:
+            # Stanza has no public calls for training, so any release may change these.
+            raise harness.HarnessError(
+                f"Could not train with Stanza {version('stanza')} ({summary(error)}). "
+                f"Install the version that is tested: pip install 'stanza=={_TESTED_VERSION}'."
+            ) from error
 
     def with_model(self, model: Path) -> Self:
         return self.model_copy(update={"model": model, "language": None, "package": "default"})

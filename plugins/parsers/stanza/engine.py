@@ -2,7 +2,7 @@
 
 import gc
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pickle import UnpicklingError
 from typing import Any
@@ -13,6 +13,7 @@ import torch
 import harness
 from harness.helpers.text import clean
 
+from ..downloads import summary
 from .decoding import short_cuts
 from .folder import PROCESSORS, ModelFolder, broken
 from .hardware import choose_device
@@ -44,8 +45,8 @@ class Engine:
         except Exception as error:  # a damaged file can fail in any way
             raise broken(folder.path, _cause(error)) from error
         # This batch size is read from the model, not from the pipeline's options.
-        if tokenizer := self.pipeline.processors["tokenize"].trainer:
-            tokenizer.args["batch_size"] = 250
+        with suppress(AttributeError, KeyError):  # it changes only the speed
+            self.pipeline.processors["tokenize"].trainer.args["batch_size"] = 250
 
     def parse(self, sentences: Sequence[str]) -> Iterator[list[harness.Word]]:
         for words in self._annotated(sentences, None):
@@ -84,7 +85,7 @@ def _cause(error: BaseException) -> str:
         while isinstance(error.__cause__, FileNotFoundError):
             error = error.__cause__
         return f"{error.filename or 'a file'} is missing"
-    return f"{type(error).__name__}: {' '.join(str(error).split())[:120]}".rstrip(":. ")
+    return summary(error)
 
 
 def _chunks(sentences: Sequence[str]) -> Iterator[list[str]]:

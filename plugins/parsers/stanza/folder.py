@@ -14,6 +14,7 @@ PROCESSORS = ("tokenize", "pos", "lemma", "depparse")
 OWN_LANGUAGE = "und"
 """ISO 639's "undetermined", for a model that we train: a treebank does not name its language."""
 _OWN_NAME = "trained"
+_NAMES_NOT_IN_INDEX = {"chinese": "zh", "mandarin": "zh"}
 _REMEDY = "Give a whole folder from `harness train-parser` or `stanza.download`."
 
 
@@ -30,9 +31,9 @@ class ModelFolder:
         present = [code for code in index if parses(index, code) and (path / code).is_dir()]
         if not present:
             raise broken(path, "it holds no parser")
-        if language is None and len(present) == 1:
-            code = present[0]
-        elif (code := language_code(index, language or "en")) not in present:
+        is_obvious = language is None and len(present) == 1
+        code = present[0] if is_obvious else language_code(index, language or "en")
+        if code not in present:
             raise harness.HarnessError(
                 f"{path}: no Stanza parser for {language or 'English'} here. "
                 f"Give language={' or '.join(present)}."
@@ -65,9 +66,8 @@ def read_index(folder: Path) -> dict[str, dict[str, Any]]:
 def language_code(index: dict[str, dict[str, Any]], language: str) -> str:
     """`fr` for `fr` or `French`."""
     name = language.lower().replace(" ", "_")
-    for _ in range(2):  # `chinese` stands for `zh`, which stands for `zh-hans`
-        name = index.get(name, {}).get("alias", name)
-    return name
+    name = _NAMES_NOT_IN_INDEX.get(name, name)
+    return str(index.get(name, {}).get("alias", name))
 
 
 def parses(index: dict[str, dict[str, Any]], code: str, package: str = "default") -> bool:

@@ -12,7 +12,8 @@ from filelock import FileLock
 import harness
 from harness.helpers.files import download_folder
 
-from .folder import INDEX, PROCESSORS, language_code, parses, read_index
+from ..downloads import why_not_downloaded
+from .folder import INDEX, PROCESSORS, broken, language_code, parses, read_index
 
 _COMPLETE = "published"
 
@@ -23,11 +24,8 @@ def fetch(language: str, package: str) -> Path:
     catalogue = _folder(INDEX)
     with FileLock(catalogue.with_suffix(".lock")):
         if not catalogue.exists():
-            from stanza.resources.common import download_resources_json
-
             with _downloading(catalogue, language) as partial:
-                download_resources_json(str(partial))
-                read_index(partial)  # a hotel's login page must not be kept as the index
+                _download_index(partial)
     index = read_index(catalogue)
     code = language_code(index, language)
     if not parses(index, code, package):
@@ -44,12 +42,27 @@ def fetch(language: str, package: str) -> Path:
             log.info(f"Downloading Stanza's model for {code}. Its treebanks' licences apply.")
             with _downloading(folder, language) as partial:
                 shutil.copy(catalogue / INDEX, partial)
-                stanza.download(code, str(partial), package, PROCESSORS, download_json=False)
+                processors = _with_files(index[code]["packages"][package])
+                stanza.download(code, str(partial), package, processors, download_json=False)
     return folder
 
 
 def is_published(model: Path) -> bool:
     return model.name == _COMPLETE and model.with_suffix(".lock").exists()
+
+
+def _download_index(folder: Path) -> None:
+    from stanza.resources.common import download_resources_json
+
+    download_resources_json(str(folder))
+    index = read_index(folder)  # a hotel's login page must not be kept as the index
+    if not any(parses(index, code) for code in index):
+        raise broken(folder, "it lists no parser")
+
+
+def _with_files(models: dict[str, str]) -> list[str]:
+    """Where the lemma is the form, as in Vietnamese, the lemmatizer has no file to ask for."""
+    return [processor for processor in PROCESSORS if models.get(processor) != "identity"]
 
 
 def _folder(name: str) -> Path:
@@ -60,23 +73,23 @@ def _folder(name: str) -> Path:
 @contextmanager
 def _downloading(folder: Path, language: str) -> Iterator[Path]:
     """A folder that takes the name of `folder` once complete. Another try keeps its whole files."""
-    from stanza.resources.common import logging_level_context
+    import stanza  # noqa: F401 - importing it sets its logger's level
 
     partial = folder.with_name("partial")
     partial.mkdir(exist_ok=True)
+    stanzas_log = logging.getLogger("stanza")
+    level = stanzas_log.level
+    stanzas_log.setLevel(logging.ERROR)
     try:
-        with logging_level_context("ERROR", None):
-            yield partial
+        yield partial
     except Exception as error:  # from requests, httpx or huggingface_hub, depending on the URL
-        if status := getattr(getattr(error, "response", None), "status_code", None):
-            cause = f"the server answered {status}"
-        elif isinstance(error, harness.HarnessError) or "md5" in str(error):
-            cause = "a file arrived damaged"
-        else:
-            cause = getattr(error, "strerror", None) or "no connection"
+        is_damaged = isinstance(error, harness.HarnessError) or str(error).startswith("md5 ")
+        cause = "a file arrived damaged" if is_damaged else why_not_downloaded(error)
         raise harness.HarnessError(
             f"Could not download Stanza's model for {language} ({cause}). Make a folder with "
             f"stanza.download({language!r}, model_dir=FOLDER) where there is a connection, or with "
             "`harness train-parser`, and pass it as --parser stanza:model=FOLDER."
         ) from None
+    finally:
+        stanzas_log.setLevel(level)
     partial.rename(folder)

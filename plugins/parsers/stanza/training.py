@@ -53,21 +53,21 @@ def train(trees: "harness.Treebank", target: Path, job: harness.Job, passes: int
     job.seed_global_generators()
     sentences = examples(trees)
     recipe = SMALL if passes else TOY
-    school = _School(sentences, recipe, passes or _TOY_PASSES, choose_device(job), job.scratch)
+    trainers = _Trainers(sentences, recipe, passes or _TOY_PASSES, choose_device(job), job.scratch)
     # Each part with roughly its share of the time.
     parts: dict[str, tuple[Callable[[], Any], int]] = {
-        "tokenize": (school.tokenizer, 3),
-        "mwt": (school.expander, 1),
-        "lemma": (school.lemmatizer, 0),
-        "pos": (school.tagger, 8),
-        "depparse": (school.parser, 8),
+        "tokenize": (trainers.tokenizer, 3),
+        "mwt": (trainers.expander, 1),
+        "lemma": (trainers.lemmatizer, 0),
+        "pos": (trainers.tagger, 8),
+        "depparse": (trainers.parser, 8),
     }
-    if not school.expansions:
+    if not trainers.expansions:
         del parts["mwt"]
     done, total = 0, sum(share for _, share in parts.values())
     with repeatable(job.seed):
         for processor, (learn, share) in parts.items():
-            school.progress = _portion(job, done, share, total)
+            trainers.progress = _portion(job, done, share, total)
             file = own_file(target, processor)
             file.parent.mkdir(parents=True)
             learn().save(str(file))
@@ -80,7 +80,7 @@ def _portion(job: harness.Job, start: int, share: int, total: int) -> Callable[[
 
 
 @dataclass
-class _School:
+class _Trainers:
     """Each public method returns one of Stanza's trainers, trained."""
 
     sentences: list[Sentence]

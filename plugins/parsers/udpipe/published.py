@@ -2,12 +2,16 @@
 
 import logging
 import re
+from collections.abc import Sequence
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from filelock import FileLock
 
 import harness
 from harness.helpers.files import download_folder, file_digest, replacing
+
+from ..downloads import why_not_downloaded
 
 HANDLE = "https://hdl.handle.net/11234/1-3131"
 SOURCES = (
@@ -53,41 +57,50 @@ def model_name(given: str) -> str:
 
 
 def fetch(name: str, sha256: str | None, mirror: str | None) -> Path:
-    """The model's file, which is verified whenever it is used."""
+    """The model's file, which is verified whenever it is used.
+
+    Where no checksum is given or built in, the first download pins one for all later uses.
+    """
     path = download_folder(f"udpipe/{name}") / (name + _SUFFIX)
-    record, checksum = path.with_suffix(".sha256"), sha256 or CHECKSUMS.get(name)
+    pin = path.with_suffix(".sha256")
     with FileLock(path.with_suffix(".lock")):
-        checksum = checksum or (record.read_text() if record.exists() else None)
-        if not (checksum and path.exists() and file_digest(path) == checksum.lower()):
-            log.info(f"Downloading {path.name}. Licence: CC BY-NC-SA 4.0, not for commercial use.")
-            with replacing(path) as partial:
-                _download(path.name, partial, checksum, [mirror] if mirror else list(SOURCES))
-            record.write_text(file_digest(path))
+        pinned = pin.read_text(encoding="ascii") if pin.exists() else None
+        checksum = (sha256 or "").lower() or CHECKSUMS.get(name) or pinned
+        if checksum and path.exists() and file_digest(path) == checksum:
+            return path
+        log.info(f"Downloading {path.name}. Licence: CC BY-NC-SA 4.0, not for commercial use.")
+        with replacing(path) as partial:
+            _download(path.name, partial, checksum, [mirror] if mirror else SOURCES)
+        with replacing(pin) as partial:
+            partial.write_text(file_digest(path), encoding="ascii")
     return path
 
 
-def _download(name: str, path: Path, checksum: str | None, sources: list[str]) -> None:
-    """With no known checksum, the first source's copy supplies one that the next must match."""
+def _download(name: str, path: Path, checksum: str | None, sources: Sequence[str]) -> None:
+    """From the first source that has a good copy."""
     import pooch
 
     pooch.get_logger().setLevel(logging.WARNING)
-    cause = "no checksum is known for it, and no second source confirms it; give sha256="
+    faults = []
     for source in sources:
         path.unlink(missing_ok=True)
         try:
-            url = f"{source.rstrip('/')}/{name}"
-            pooch.retrieve(url, checksum and f"sha256:{checksum}", path.name, path.parent)
+            pooch.retrieve(f"{source.rstrip('/')}/{name}", None, path.name, path.parent)
+            fault = _fault_of(path, checksum)
         except OSError as error:
-            status = getattr(getattr(error, "response", None), "status_code", None)
-            cause = f"the server answered {status}" if status else "no connection"
-            continue
-        except ValueError:
-            cause = "its checksum is wrong"
-            continue
-        if checksum:
+            fault = why_not_downloaded(error)
+        if fault is None:
             return
-        checksum = file_digest(path)
+        faults.append(f"{urlsplit(source).hostname}: {fault}")
     raise harness.HarnessError(
-        f"Could not download {name} ({cause}). Get it from {HANDLE}, "
+        f"Could not download {name} ({'; '.join(faults)}). Get it from {HANDLE}, "
         "and pass it as --parser udpipe:model=FILE."
     )
+
+
+def _fault_of(file: Path, checksum: str | None) -> str | None:
+    from ufal import udpipe
+
+    if checksum:
+        return None if file_digest(file) == checksum else "its checksum is wrong"
+    return None if udpipe.Model.load(str(file)) else "what arrived is not a UDPipe model"

@@ -3,15 +3,15 @@
 import hashlib
 import re
 import shutil
-import threading
+import socket
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from harness_plugins.parsers.udpipe import published
-from support.commands import TOYS, Command
 from support.models import built_in
 from support.reference import treebank
+from support.released import unpack
+from support.serving import serving_files
 
 import harness
 from harness import testing
@@ -20,27 +20,22 @@ from harness.pipeline.parser_training import accuracy
 
 both = pytest.mark.parametrize("name", ["udpipe", "stanza"])
 ENGLISH = "english-ewt-ud-2.5-191206.udpipe"
+FRENCH = "french-gsd-ud-2.5-191206.udpipe"
 
 
 @pytest.fixture(scope="module")
-def trained(tmp_path_factory):
-    """Gives a parser's toy model, and what `train-parser` printed."""
-    cli, printed = Command(tmp_path_factory.mktemp("parsers")), {}
-
-    def model(name):
-        if name not in printed:
-            flags = ("--parser", name, "--quick", "-o", name)
-            printed[name] = cli("train-parser", "demo:size=12000", *flags).stdout
-        return cli.folder / name, printed[name]
-
-    return model
+def toys(tmp_path_factory):
+    """A small model for each parser."""
+    folder = unpack(tmp_path_factory.mktemp("parsers"))
+    return {"udpipe": folder / "toy.udpipe", "stanza": folder / "toy-stanza"}
 
 
-@both
-def test_train_parser_reports_its_accuracy(trained, name):
-    scores = dict(re.findall(r"(UPOS|LAS) ([\d.]+)", trained(name)[1]))
+def test_train_parser_writes_a_model_and_reports_its_accuracy(cli):
+    printed = cli("train-parser", "demo:size=1500", "--quick", "-o", "toy.udpipe").stdout
+    scores = dict(re.findall(r"(UPOS|LAS) ([\d.]+)", printed))
     assert 70 < float(scores["LAS"]) <= 100
     assert 85 < float(scores["UPOS"]) <= 100
+    testing.check_parser(built_in("parser", f"udpipe:model={cli.folder / 'toy.udpipe'}"))
 
 
 def test_accuracy_aligns_words_that_were_tokenized_differently():
@@ -56,8 +51,8 @@ def test_accuracy_aligns_words_that_were_tokenized_differently():
 
 
 @both
-def test_the_contract_is_kept(trained, name):
-    testing.check_parser(built_in("parser", f"{name}:model={trained(name)[0]}"))
+def test_the_contract_is_kept(toys, name):
+    testing.check_parser(built_in("parser", f"{name}:model={toys[name]}"))
 
 
 class Awkward(harness.Corpus):
@@ -72,9 +67,8 @@ class Awkward(harness.Corpus):
         ]
 
 
-@both
-def test_awkward_lines_stay_in_step(trained, name):
-    trees = harness.parse(Awkward, f"{name}:model={trained(name)[0]}", jobs=1)
+def test_awkward_lines_stay_in_step(toys):
+    trees = harness.parse(Awkward, f"udpipe:model={toys['udpipe']}", jobs=1)
     expected = ["adogruns.", "acatsits.", "aball.", "ba" * 2000, "look.it'sadog!see?"]
     assert ["".join(forms) for forms in trees.split("form")] == expected
     assert trees.parsed.tolist() == [True, True, True, False, True]
@@ -98,10 +92,11 @@ class Words(harness.Metric):
         return {"same": ours == theirs == {("she", "ca", "n't", "jump")}}
 
 
-@both
-@pytest.mark.parametrize("tokenize", [False, True])
-def test_input_and_babble_get_the_same_words(trained, tmp_path, name, tokenize):
-    parser, model = f"{name}:model={trained(name)[0]}", testing.ToyModel(stages=1)
+@pytest.mark.parametrize(
+    ("name", "tokenize"), [("udpipe", False), ("udpipe", True), ("stanza", True)]
+)
+def test_input_and_babble_get_the_same_words(toys, tmp_path, name, tokenize):
+    parser, model = f"{name}:model={toys[name]}", testing.ToyModel(stages=1)
     run = harness.run(
         corpus=Contracting,
         model=model,
@@ -114,48 +109,38 @@ def test_input_and_babble_get_the_same_words(trained, tmp_path, name, tokenize):
     assert [row["value"] for row in run.rows if row["measure"] == "same" and row["stage"]] == [1]
 
 
-@both
-def test_a_model_changed_under_its_name_is_checked_again(trained, cli, tmp_path, name):
-    source, model = trained(name)[0], tmp_path / "my.model"
-    (shutil.copytree if source.is_dir() else shutil.copy)(source, model)
-    flags = ("run", "--plugin", TOYS, "--corpus", "quick-corpus", "--model", "quick-model")
-    cli(*flags, "--parser", f"{name}:model=my.model", "--dry-run")
-    for file in [model, *model.rglob("*")]:
-        if file.is_file():
-            file.write_text("not a model")
-    assert "my.model" in cli.error(*flags, "--parser", f"{name}:model=my.model")
-    assert not (tmp_path / "runs").exists()
+def test_a_model_changed_under_its_name_is_checked_again(toys, tmp_path):
+    model = shutil.copy(toys["udpipe"], tmp_path / "my.model")
+    study = {"corpus": testing.ToyCorpus, "model": testing.ToyModel, "metric": Words, "jobs": 1}
+    harness.dry_run(parser=f"udpipe:model={model}", **study)
+    model.write_bytes(b"not a model")
+    with pytest.raises(harness.HarnessError, match=r"my\.model: not a UDPipe model"):
+        harness.run(parser=f"udpipe:model={model}", out=tmp_path / "run", **study)
+    assert not (tmp_path / "run").exists()
 
 
-def test_parse_writes_conllu_that_reads_back(trained, cli, tmp_path):
+def test_parse_writes_conllu_that_reads_back(toys, cli, tmp_path):
     sentences = ["don't eat the ball!", "where's Mommy's cup?", "don't eat the ball!"]
     write_sentences(tmp_path / "a.txt", sentences)
-    cli("parse", "a.txt", "--parser", f"udpipe:model={trained('udpipe')[0]}", "-o", "a.conllu.gz")
+    cli("parse", "a.txt", "--parser", f"udpipe:model={toys['udpipe']}", "-o", "a.conllu.gz")
     assert cli("corpus", "a.conllu.gz").stdout.splitlines() == sentences
     assert "[the ball]\t2\t" in cli("catenae", "a.conllu.gz", "--top", "all").stdout
     assert "is the input" in cli.error("parse", "a.txt", "-o", "a.txt")
 
 
 @pytest.fixture
-def hosts(trained, tmp_path, monkeypatch, empty_cache):
+def hosts(toys, tmp_path, monkeypatch, empty_cache):
     """Two local folders in place of the publisher and its mirror, and the paths requested."""
-    requests, content = [], trained("udpipe")[0].read_bytes()
-
-    class Handler(SimpleHTTPRequestHandler):
-        def log_message(self, *_):
-            requests.append(self.path)
-
+    content = toys["udpipe"].read_bytes()
     for host in ("one", "two"):
         (tmp_path / host).mkdir()
-        for name in (ENGLISH, "french-gsd-ud-2.5-191206.udpipe"):
+        for name in (ENGLISH, FRENCH):
             (tmp_path / host / name).write_bytes(content)
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=tmp_path)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        sources = [f"http://127.0.0.1:{server.server_port}/{host}" for host in ("one", "two")]
-        monkeypatch.setattr(published, "SOURCES", sources)
+    with serving_files(tmp_path) as (url, asked):
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.setattr(published, "SOURCES", [f"{url}/one", f"{url}/two"])
         monkeypatch.setitem(published.CHECKSUMS, "english-ewt", hashlib.sha256(content).hexdigest())
-        yield requests
-        server.shutdown()
+        yield asked
 
 
 def test_english_is_the_default_and_is_downloaded_once(hosts, caplog):
@@ -182,24 +167,57 @@ def test_a_mistyped_checksum_does_not_cost_the_downloaded_model(hosts):
     assert not hosts
 
 
-def test_a_model_with_no_known_checksum_needs_two_sources_that_agree(hosts, tmp_path):
+def spoil(file, how):
+    if how == "absent":
+        file.unlink()
+    else:
+        file.write_bytes(b"<html>Log in</html>" if how == "a web page" else file.read_bytes()[:-99])
+
+
+@pytest.mark.parametrize("host", ["one", "two"])
+@pytest.mark.parametrize("how", ["absent", "a web page", "cut short"])
+def test_one_good_source_is_enough(hosts, toys, tmp_path, host, how):
+    spoil(tmp_path / host / FRENCH, how)
     model = built_in("parser", "udpipe:language=fr").ready().model
-    assert model.name.startswith("french-gsd")
-    assert len(hosts) == 2
-    shutil.rmtree(model.parent)
-    (tmp_path / "two" / model.name).write_text("something else")
-    with pytest.raises(harness.HarnessError, match="checksum is wrong"):
-        built_in("parser", "udpipe:language=French").ready()
-    assert not model.exists()
+    assert model.read_bytes() == toys["udpipe"].read_bytes()
 
 
-def test_offline_the_error_says_where_to_get_a_model_and_the_demos_is_not_used(cli, tmp_path):
+def test_a_mirror_alone_is_enough(hosts):
+    built_in("parser", f"udpipe:language=French,mirror={published.SOURCES[1]}").ready()
+    assert hosts == [f"/two/{FRENCH}"]
+
+
+def test_with_no_good_source_each_fault_is_named_and_nothing_is_kept(hosts, tmp_path, empty_cache):
+    spoil(tmp_path / "one" / FRENCH, "absent")
+    spoil(tmp_path / "two" / FRENCH, "a web page")
+    with pytest.raises(harness.HarnessError, match=r"answered 404; .* not a UDPipe model"):
+        built_in("parser", "udpipe:language=fr").ready()
+    assert not list(empty_cache.rglob("*.udpipe"))
+
+
+def test_the_first_download_pins_the_checksum(hosts, toys, tmp_path):
+    french = built_in("parser", "udpipe:language=fr")
+    model, whole = french.ready().model, toys["udpipe"].read_bytes()
+    (tmp_path / "one" / FRENCH).write_bytes(whole + b"\0")  # it would load
+    spoil(model, "cut short")
+    assert french.ready().model.read_bytes() == whole
+    assert hosts == [f"/one/{FRENCH}", f"/one/{FRENCH}", f"/two/{FRENCH}"]
+
+
+def test_offline_the_error_says_where_to_get_a_model_and_the_demos_is_not_used(
+    tmp_path, empty_cache, monkeypatch
+):
     write_sentences(tmp_path / "a.txt", testing.ToyCorpus().sentences())
-    parser = ("--parser", "udpipe:mirror=http://127.0.0.1:1")
-    for command in (("run", "--corpus", "demo", "--corpus", "a.txt"), ("compare", "demo", "a.txt")):
-        message = cli.error(*command, *parser)
-        assert "hdl.handle.net/11234/1-3131" in message
-        assert "udpipe:model=FILE" in message
+    corpora = ["demo:size=2000", tmp_path / "a.txt"]
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        parser = f"udpipe:mirror=http://127.0.0.1:{deaf.getsockname()[1]}"
+        words = r"no connection.*hdl.handle.net/11234/1-3131.*udpipe:model=FILE"
+        with pytest.raises(harness.HarnessError, match=words):
+            harness.dry_run(corpus=corpora, parser=parser, jobs=1)
+        with pytest.raises(harness.HarnessError, match=words):
+            harness.compare(*corpora, parser, jobs=1)
 
 
 def test_french_does_not_get_english_trees_unasked(hosts, tmp_path):

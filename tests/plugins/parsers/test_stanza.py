@@ -8,9 +8,7 @@ import shutil
 import socket
 import subprocess
 import sys
-import threading
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -19,6 +17,7 @@ import pytest
 from harness_plugins.parsers import examples
 from harness_plugins.parsers.stanza import Stanza
 from harness_plugins.parsers.stanza.examples import labels, pieces
+from support.serving import serving_files
 
 import harness
 
@@ -27,9 +26,10 @@ SENTENCES = ["the dog can't see a cat.", "look. the dogs swim! do they?", "ba " 
 
 @pytest.fixture(scope="module")
 def toy(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("stanza") / "toy"
-    scores = harness.train_parser("demo:size=20000", folder, "stanza", quick=True)
-    return SimpleNamespace(folder=folder, scores=scores)
+    scratch = tmp_path_factory.mktemp("stanza")
+    job = harness.Job(folder=scratch, scratch=scratch, device="cpu")
+    Stanza().train(harness.open_corpus("demo:size=6000").trees(), scratch / "toy", job, quick=True)
+    return scratch / "toy"
 
 
 @pytest.fixture
@@ -39,7 +39,7 @@ def job(tmp_path):
 
 @pytest.fixture
 def copy(toy, tmp_path):
-    return shutil.copytree(toy.folder, tmp_path / "copy")
+    return shutil.copytree(toy, tmp_path / "copy")
 
 
 def parse(folder, sentences, job):
@@ -58,30 +58,40 @@ def treebank(*sentences):
 
 
 def test_the_toy_parses_the_demo_with_features_and_lemmas(toy, job):
-    assert toy.scores["las"] > 90
-    [tree] = parse(toy.folder, ["the dogs can't see a cat."], job)
+    gold = harness.open_corpus("demo:size=8000").trees()
+    unseen = gold.take(range(len(gold) - 200, len(gold)))
+    found = [[word.head for word in tree] for tree in parse(toy, unseen.texts, job)]
+    assert np.mean([a == b for a, b in zip(found, unseen.split("head"), strict=True)]) > 0.7
+    [tree] = parse(toy, ["the dogs can't see a cat."], job)
     assert [word.form for word in tree] == ["the", "dogs", "ca", "n't", "see", "a", "cat", "."]
     assert (tree[1].lemma, tree[1].head, tree[1].relation) == ("dog", 5, "nsubj")
     assert "Number=Plur" in tree[1].feats and "Number=Sing" in tree[6].feats
 
 
 def test_the_last_letter_is_not_taken_for_a_full_stop(toy, job):
-    tokens = Stanza(model=toy.folder).tokenize(["she can't jump", "swims. dog the"], job)
+    tokens = Stanza(model=toy).tokenize(["she can't jump", "swims. dog the"], job)
     assert list(tokens) == [["she", "ca", "n't", "jump"], ["swims", ".", "dog", "the"]]
 
 
 def test_a_tree_covers_its_sentence_whatever_the_batch(toy, job, monkeypatch):
     from harness_plugins.parsers.stanza import engine
 
-    sentences = [*SENTENCES, "", "a dog\n\nswims.", "x" * 1_500, *SENTENCES]
-    trees = parse(toy.folder, sentences, job)
+    sentences = [
+        *SENTENCES,
+        "",
+        "a dog\n\nswims.",
+        "x" * 1_500,
+        "a cat\rsits\u2028here.",
+        *SENTENCES,
+    ]
+    trees = parse(toy, sentences, job)
     for sentence, tree in zip(sentences, trees, strict=True):
         assert "".join(word.form for word in tree).replace(" ", "") == "".join(sentence.split())
         assert sum(word.head == 0 for word in tree) == bool(sentence)
-    tokens = Stanza(model=toy.folder).tokenize(sentences, job)
+    tokens = Stanza(model=toy).tokenize(sentences, job)
     assert list(tokens) == [[word.form for word in tree] for tree in trees]
     monkeypatch.setattr(engine, "_CHUNK_CHARACTERS", 1)
-    assert parse(toy.folder, sentences, job) == trees
+    assert parse(toy, sentences, job) == trees
 
 
 def test_the_short_cut_finds_the_tree_that_stanza_would():
@@ -92,7 +102,37 @@ def test_the_short_cut_finds_the_tree_that_stanza_would():
     for size in rng.integers(2, 12, 500):
         scores = np.log(rng.dirichlet(np.ones(size), size))
         np.fill_diagonal(scores, -np.inf)
-        assert list(best_heads(scores)[1:]) == list(chuliu_edmonds_one_root(scores)[1:])
+        expected = chuliu_edmonds_one_root(scores)
+        assert list(best_heads(chuliu_edmonds_one_root, scores)[1:]) == list(expected[1:])
+
+
+@pytest.mark.parametrize("change", [None, "absent", "other arguments", "other answers"])
+def test_short_cuts_are_taken_only_in_a_stanza_that_they_fit(monkeypatch, change):
+    from harness_plugins.parsers.stanza.decoding import short_cuts
+    from stanza.models.depparse import model
+
+    name, search = "resolve_head_constraint_violations", model.chuliu_edmonds_one_root
+    repair = getattr(model, name)
+
+    def counting_from_one(scores, label_log_probs, tree, vocab, max_iterations=5):
+        heads, relations = repair(scores, label_log_probs, tree, vocab)
+        return heads, [each + 1 for each in relations]
+
+    if change == "absent":
+        monkeypatch.delattr(model, name)
+    elif change == "other arguments":
+        monkeypatch.setattr(model, name, lambda tree, scores: tree)
+    elif change == "other answers":
+        monkeypatch.setattr(model, name, counting_from_one)
+    with short_cuts():
+        assert (model.chuliu_edmonds_one_root is search) == bool(change)
+    assert model.chuliu_edmonds_one_root is search
+
+
+def test_a_stanza_whose_trainers_have_changed_names_the_version_to_install(job, monkeypatch):
+    monkeypatch.delattr("stanza.models.tokenizer.DEFAULT_FEAT_FUNCS")
+    with pytest.raises(harness.HarnessError, match=r"DEFAULT_FEAT_FUNCS.*pip install 'stanza=="):
+        Stanza().train(treebank("1 go VERB 0 root"), job.folder / "model", job, quick=True)
 
 
 def test_a_pipeline_is_kept_until_its_files_change(copy, job):
@@ -136,10 +176,10 @@ def test_a_model_file_cannot_run_code(copy, job, processor):
 
 def test_an_absent_language_or_device_names_those_present(toy, job):
     with pytest.raises(harness.HarnessError, match="Give language=und"):
-        Stanza(model=toy.folder, language="fr").ready()
+        Stanza(model=toy, language="fr").ready()
     job.device = "cuda:99"
     with pytest.raises(harness.HarnessError, match=r"no device cuda:99.*cpu"):
-        parse(toy.folder, ["a dog."], job)
+        parse(toy, ["a dog."], job)
 
 
 def test_a_bare_treebank_trains_repeatably_and_reports_progress(job, tmp_path, monkeypatch):
@@ -148,6 +188,8 @@ def test_a_bare_treebank_trains_repeatably_and_reports_progress(job, tmp_path, m
     from harness_plugins.parsers.stanza import training
 
     monkeypatch.setattr(training, "_TOY_PASSES", 1)
+    monkeypatch.setattr(training, "_MOST_SPELLING_STEPS_A_PASS", 30)
+    monkeypatch.setattr(training, "_FEWEST_STEPS_A_PASS", 20)
     trees = treebank(*["1 кот NOUN 2 nsubj; 2 спит VERB 0 root; 3 . PUNCT 2 punct"] * 12)
     shares = []
     job.progress = lambda done, total: shares.append(done / total)
@@ -185,64 +227,91 @@ def test_an_untagged_tree_is_refused(job, tmp_path):
         Stanza().train(treebank("1 hello _ 0 root"), tmp_path / "model", job, quick=True)
 
 
-def use_server(monkeypatch, port):
-    monkeypatch.setenv("STANZA_RESOURCES_URL", f"http://127.0.0.1:{port}")
-    monkeypatch.setenv("STANZA_RESOURCES_VERSION", "test")
+def use_server(monkeypatch, url):
+    """Stanza reads STANZA_RESOURCES_URL when it is imported, which is too early here."""
+    from stanza.resources import common
+
+    ours = partial(common.download_resources_json, resources_url=url, resources_version="test")
+    monkeypatch.setattr(common, "download_resources_json", ours)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.delenv("STANZA_MODEL_URL", raising=False)
 
 
 @pytest.fixture
 def publisher(toy, tmp_path, monkeypatch, empty_cache):
-    """Serves the toy as the English model, in Stanza's layout, and records what is asked for."""
-    site, asked = tmp_path / "site", []
-    shutil.copytree(toy.folder / "und", site / "en")
-
-    class Handler(SimpleHTTPRequestHandler):
-        def log_message(self, *_):
-            asked.append(self.path)
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=site)) as server:
-        entry = json.loads((toy.folder / "resources.json").read_text())["und"]
-        for file in site.glob("en/*/*.pt"):
-            entry[file.parent.name][file.stem]["md5"] = hashlib.md5(file.read_bytes()).hexdigest()
-        url = f"http://127.0.0.1:{server.server_port}/{{lang}}/{{filename}}"
-        index = {"url": url, "en": entry, "english": {"alias": "en"}}
-        (site / "resources_test.json").write_text(json.dumps(index))
-        use_server(monkeypatch, server.server_port)
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield SimpleNamespace(site=site, asked=asked)
-        server.shutdown()
+    """Serves the toy under three languages' names, with an index laid out as Stanza's is."""
+    site = tmp_path / "site"
+    entry = json.loads((toy / "resources.json").read_bytes())["und"]
+    for file in toy.glob("und/*/*.pt"):
+        entry[file.parent.name][file.stem]["md5"] = hashlib.md5(file.read_bytes()).hexdigest()
+    without_lemmas = {name: value for name, value in entry.items() if name != "lemma"}
+    without_lemmas["packages"] = {"default": entry["packages"]["default"] | {"lemma": "identity"}}
+    index = {"en": entry, "zh-hans": entry, "vi": without_lemmas}
+    for code in index:
+        shutil.copytree(toy / "und", site / code)
+    for name, code in {"english": "en", "zh": "zh-hans", "simplified_chinese": "zh-hans"}.items():
+        index[name] = {"alias": code}
+    with serving_files(site) as (url, asked):
+        index["url"] = f"{url}/{{lang}}/{{filename}}"
+        (site / "resources_test.json").write_text(json.dumps(index), encoding="utf-8")
+        use_server(monkeypatch, url)
+        yield SimpleNamespace(site=site, url=url, asked=asked)
 
 
-def test_a_published_model_is_checked_and_downloaded_once(publisher, cli):
-    (cli.folder / "text.txt").write_text("the dogs can't see a cat.\n")
-    command = ("parse", "text.txt", "--parser", "stanza", "-o", "trees.conllu")
+def test_a_published_model_is_checked_and_downloaded_once(publisher, job):
     file = publisher.site / "en/depparse/trained.pt"
     whole = file.read_bytes()
     file.write_bytes(whole[:-1])
-    assert "arrived damaged" in cli.error(*command)
+    with pytest.raises(harness.HarnessError, match="arrived damaged"):
+        Stanza().ready()
     file.write_bytes(whole)
     publisher.asked.clear()
-    cli(*command)
-    assert "\tn't\t" in (cli.folder / "trees.conllu").read_text()
+    parser = Stanza().ready()
+    assert list(parser.tokenize(["she can't jump"], job)) == [["she", "ca", "n't", "jump"]]
+    assert "published default model for the language en" in parser.methods()
+
+    again = (
+        "import sys; from harness_plugins.parsers.stanza import Stanza;"
+        "Stanza(language='English').ready(); assert not {'torch', 'stanza'} & set(sys.modules)"
+    )
+    no_other_host = {**os.environ, "STANZA_RESOURCES_URL": publisher.url}
+    subprocess.run([sys.executable, "-c", again], env=no_other_host, check=True)
+    with pytest.raises(harness.HarnessError, match=r"klingon.*these languages: en, vi, zh-hans\."):
+        Stanza(language="klingon").ready()
     assert publisher.asked == ["/en/depparse/trained.pt"]
 
-    rerun = (
-        "import sys, harness; harness.parse('text.txt', 'stanza:language=English');"
-        "assert not {'torch', 'stanza'} & set(sys.modules)"
-    )
-    subprocess.run([sys.executable, "-c", rerun], cwd=cli.folder, check=True)
-    assert "published default model for the language en" in Stanza().ready().methods()
-    with pytest.raises(harness.HarnessError, match=r"klingon.*these languages: en\."):
-        Stanza(language="klingon").ready()
-    assert len(publisher.asked) == 1
+
+def test_a_language_whose_lemmas_are_its_forms_is_downloaded(publisher, job):
+    [tree] = Stanza(language="vi").ready().parse(["the dogs swim."], job)
+    assert [word.lemma for word in tree] == ["the", "dogs", "swim", "."]
 
 
-def test_offline_the_error_says_how_to_pass_a_model(cli, monkeypatch, empty_cache):
-    (cli.folder / "text.txt").write_text("le chat dort.\n")
+@pytest.mark.parametrize("name", ["chinese", "Mandarin", "zh", "Simplified Chinese", "zh-Hans"])
+def test_chinese_is_known_by_its_names(publisher, name):
+    assert Stanza(language=name).ready().language == "zh-hans"
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda index: None, "the server answered 404"),
+        (lambda index: "<html>Log in</html>", "a file arrived damaged"),
+        (lambda index: '{"message": "Log in"}', "a file arrived damaged"),
+        (lambda index: index.replace('"md5"', '"sum"'), "ValueError: Cannot find the following"),
+    ],
+)
+def test_a_failed_download_gives_its_true_cause(publisher, spoil, cause):
+    file = publisher.site / "resources_test.json"
+    spoilt = spoil(file.read_text(encoding="utf-8"))
+    file.unlink()
+    if spoilt:
+        file.write_text(spoilt, encoding="utf-8")
+    with pytest.raises(harness.HarnessError, match=rf"\({cause}"):
+        Stanza().ready()
+
+
+def test_offline_the_error_says_how_to_pass_a_model(monkeypatch, empty_cache):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
-        use_server(monkeypatch, deaf.getsockname()[1])
-        error = cli.error("parse", "text.txt", "--parser", "stanza:language=fr", "-o", "x.conllu")
-    assert "no connection" in error and "stanza:model=FOLDER" in error
+        use_server(monkeypatch, f"http://127.0.0.1:{deaf.getsockname()[1]}")
+        with pytest.raises(harness.HarnessError, match=r"no connection.*stanza:model=FOLDER"):
+            Stanza(language="fr").ready()
