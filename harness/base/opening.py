@@ -19,6 +19,7 @@ File: TypeAlias = Path | zipfile.Path
 COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 UTF_8 = "utf-8-sig"
 """With or without a byte-order mark."""
+ENCODING_REMEDY = "Save it as UTF-8, or name its encoding, as in FILE:encoding=cp1252 or utf-16"
 _HEAD_BYTES = 1 << 15
 
 
@@ -57,8 +58,13 @@ def open_bytes(path: File) -> Iterator["io.BufferedReader[WithinLimits]"]:
 
 
 @contextmanager
-def open_text(path: File, encoding: str = UTF_8) -> Iterator[TextIO]:
-    """Open a user's file, compressed or not, with any line ends. Faults become one-line errors."""
+def open_text(path: File, encoding: str | None = None) -> Iterator[TextIO]:
+    """Open a user's file, compressed or not, with any line ends. Faults become one-line errors.
+
+    Pass `encoding` if the user has an option of that name, which an error then offers.
+    """
+    remedy = ENCODING_REMEDY if encoding else "Save it as UTF-8"
+    encoding = encoding or UTF_8
     if path.name.lower().endswith(COMPRESSION_SUFFIXES):
         with open_bytes(path) as file:
             file.raw.skim()  # so that a file that unpacks without end is refused at once
@@ -71,7 +77,7 @@ def open_text(path: File, encoding: str = UTF_8) -> Iterator[TextIO]:
             lines = enumerate(io.TextIOWrapper(file, encoding, "replace"), 1)
             line = next((number for number, text in lines if "\ufffd" in text), line)
         name = encoding.removesuffix("-sig").upper()
-        raise HarnessError(f"{path}, line {line}: not {name} text. Save it as UTF-8.") from None
+        raise HarnessError(f"{path}, line {line}: not {name} text. {remedy}.") from None
 
 
 def read_head(path: File, encoding: str = UTF_8) -> str:
@@ -80,7 +86,7 @@ def read_head(path: File, encoding: str = UTF_8) -> str:
         return re.sub(r"\r\n?", "\n", file.read(_HEAD_BYTES).decode(encoding, "replace"))
 
 
-def read_whole(path: File, encoding: str = UTF_8) -> str:
+def read_whole(path: File, encoding: str | None = None) -> str:
     """A file's text, for formats that cannot be read a piece at a time."""
     with open_text(path, encoding) as file:
         text = file.read(LARGEST_WHOLE_FILE + 1)

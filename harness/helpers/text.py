@@ -1,6 +1,7 @@
 """Cleaning sentences, counting their words and storing them, as the core does."""
 
 from ..base.labels import short
+from ..reading.repeats import Repeats
 from ..text.language import is_unspaced
 from ..text.sentences import (
     attach_punctuation,
@@ -13,6 +14,7 @@ from ..text.sentences import (
 )
 
 __all__ = [
+    "Repeats",
     "attach_punctuation",
     "clean",
     "count_words",

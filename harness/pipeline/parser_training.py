@@ -10,9 +10,9 @@ from ..engine.steps import action
 from ..plugin.corpus import Corpus
 from ..plugin.job import Job
 from ..plugin.parser import Parser
-from ..plugin.records import name_of
+from ..plugin.records import name_of, trees_for_parser
 from ..text.sentences import clean
-from .parsing import MODEL, parse_sentences, trees_of
+from .parsing import MODEL, parse_sentences
 
 if TYPE_CHECKING:
     from ..text.treebank import Treebank

@@ -56,6 +56,10 @@ class Corpus(Component):
         """The corpus's own trees, if it has any."""
         return None
 
+    def parser_trees(self) -> "Treebank | None":
+        """The trees to train or score a parser on: every speaker's, with the text as written."""
+        return self.trees()
+
     def splits(self) -> tuple[Iterable[Record], Iterable[Record], Iterable[Record]] | None:
         """The training, validation and test sentences, if the corpus comes split."""
         return None

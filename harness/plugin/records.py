@@ -1,6 +1,7 @@
 """From a corpus's records to clean utterances in numbered documents."""
 
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from ..base.errors import HarnessError
 from ..reading.summary import CorpusSummary
@@ -8,10 +9,21 @@ from ..text.sentences import clean, has_word
 from ..text.utterances import Utterance
 from .corpus import Corpus, FileNote, LeftOut, Record
 
+if TYPE_CHECKING:
+    from ..text.treebank import Treebank
+
 
 def name_of(corpus: Corpus) -> str:
     """What to call a corpus in an error."""
     return str(getattr(corpus, "path", corpus.plugin_name))
+
+
+def trees_for_parser(corpus: Corpus) -> "Treebank":
+    """A corpus's trees, to train or score a parser on. It is an error if there are none."""
+    trees = corpus.parser_trees()
+    if trees is None:
+        raise HarnessError(f"{name_of(corpus)} holds no trees. Give a CoNLL-U file.")
+    return trees
 
 
 def clean_utterances(corpus: Corpus, summary: CorpusSummary | None = None) -> Iterator[Utterance]:

@@ -2,7 +2,7 @@
 
 import re
 
-from ..base.opening import File, format_suffix
+from ..base.opening import ENCODING_REMEDY, File, format_suffix
 
 _BY_START = {
     "a PDF file": r"%PDF-",
@@ -18,8 +18,15 @@ _BY_START = {
 }
 _BY_SUFFIX = {
     "a web page": (".html", ".htm", ".xhtml"),
-    "an XML file": (".xml", ".eaf", ".tmx"),
+    "an XML file": (".xml", ".tmx"),
     "a JSON document": (".json",),
+}
+_BINARY = "binary, or not UTF-8"
+_REMEDIES = {
+    "a tar archive": "Unpack it",
+    "a Praat TextGrid": "Import it into ELAN, and give the .eaf file",
+    "a JSON document": "Save it as JSON Lines or CSV",
+    _BINARY: ENCODING_REMEDY,
 }
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1a]")
 _UTF_16_MARK = "\ufffd\ufffd"
@@ -32,5 +39,9 @@ def foreign_format(file: File, head: str) -> str:
             return name
     # A stray control character is no reason to refuse a text.
     if len(_NOT_TEXT.findall(head)) > max(2, len(head) // 50):
-        return "" if head.startswith(_UTF_16_MARK) and "\n" in head else "binary, or not UTF-8"
+        return "" if head.startswith(_UTF_16_MARK) and "\n" in head else _BINARY
     return next((name for name, ends in _BY_SUFFIX.items() if format_suffix(file) in ends), "")
+
+
+def remedy_for(foreign: str) -> str:
+    return _REMEDIES.get(foreign, "Save it as UTF-8 text or CSV")

@@ -17,7 +17,7 @@ Said: TypeAlias = str | Utterance | LeftOut
 
 # Anything shorter may be alike by chance, as two recordings of "good night" are.
 _SHORTEST_FILE_BYTES = 100
-_SHORTEST_DOCUMENT_BYTES, _SHORTEST_DOCUMENT_SENTENCES = 200, 5
+_SHORTEST_DOCUMENT_BYTES, _SHORTEST_DOCUMENT_SENTENCES = 150, 5
 _OPENING_BYTES = 2048
 _RECORDS_HELD = 5000
 
@@ -86,12 +86,12 @@ class Repeats:
                 for each in part
                 if not isinstance(each, LeftOut)
             ]
-            words = " ".join(" ".join(texts).split()).encode(errors="replace")
+            letters = "".join(texts).encode(errors="replace").translate(None, b" \t\n")
             if starts_document:
                 so_far = hashlib.sha256()
-            so_far.update(words)
+            so_far.update(letters)
             is_short = (
-                len(words) < _SHORTEST_DOCUMENT_BYTES or len(texts) < _SHORTEST_DOCUMENT_SENTENCES
+                len(letters) < _SHORTEST_DOCUMENT_BYTES or len(texts) < _SHORTEST_DOCUMENT_SENTENCES
             )
             if starts_document and is_short:
                 yield from part

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 from ..base.errors import HarnessError
 from ..base.opening import File, read_head
 from .containers import Member, members
-from .foreign import foreign_format
+from .foreign import foreign_format, remedy_for
 from .repeats import repeated_files
 from .strays import why_stray
 
@@ -88,7 +88,7 @@ def select(path: File, reader: Reader, readers: Sequence[Reader], encoding: str)
         example = f" ({name}: {why})" if name else ""
         raise HarnessError(
             f"{path}: no file here can be read as {reader.plugin_name}{example}. "
-            "Give the corpus's own files, with any archives among them unpacked."
+            "Give the corpus's own files, with any tar archives, or zips within zips, unpacked."
         )
     names = list(selection.files)
     for repeat, original in sorted(repeated_files(list(selection.files.values())).items()):
@@ -148,5 +148,5 @@ def _contenders(
 
 def _refuse_foreign(file: File, found: Match) -> None:
     if found.foreign:
-        remedy = "Unpack it" if "archive" in found.foreign else "Save it as UTF-8 text or CSV"
+        remedy = remedy_for(found.foreign)
         raise HarnessError(f"{file}: this is {found.foreign}, which no reader reads. {remedy}.")

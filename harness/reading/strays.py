@@ -6,7 +6,7 @@ _HIDDEN = re.compile(r"(^|/)(\.|__MACOSX/|~\$)|~$|(^|/)(thumbs\.db|desktop\.ini)
 # These stay out whatever they hold: a README may quote the data, and metadata is often a table.
 _SURELY_NOTES = re.compile(
     r"(^|/)0?(read_?me([-_. ][^/]*)?\.(txt|md|rst)|read_?me|metadata(\.txt)?"
-    r"|(metadata([-_. ][^/]*)?|manifest|info)\.(csv|tsv|jsonl?|parquet))$",
+    r"|(metadata([-_. ][^/]*)?|manifest|info)\.(csv|tsv|jsonl?|parquet|xlsx?))$",
     re.IGNORECASE,
 )
 # `LICENSE-MIT` and `license_terms.txt` are notes, and `License to Kill.txt` is not.

@@ -1,7 +1,8 @@
 """Reading and writing CoNLL-U, a block of lines at a time."""
 
+import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from string import whitespace
@@ -14,31 +15,50 @@ from numpy.typing import NDArray
 
 from ..base.errors import HarnessError
 from ..base.limits import LONGEST_LINE
-from ..base.opening import UTF_8, File, open_text
+from ..base.opening import File, open_text
 from .treebank import Treebank
 
 _FIELDS = {"form": 1, "lemma": 2, "upos": 3, "xpos": 4, "feats": 5, "relation": 7, "misc": 9}
 _HEAD = 6
+_COLUMNS = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC"
 _BLOCK_CHARACTERS = 1 << 22
 _SENTENCES_AT_ONCE = 20_000
 _THREADS = 2  # more would wait for the one that unpacks and decodes
 
 
-def read_conllu(path: File | str, encoding: str = UTF_8) -> Treebank:
-    """Read a file, compressed or not. A broken tree is an error with the file and line."""
+def read_conllu(
+    path: File | str, encoding: str | None = None, comments: Sequence[str] = ()
+) -> Treebank:
+    """Read a file, compressed or not. A broken tree is an error with the file and line.
+
+    Each of `comments`, such as `sent_id`, becomes a column of the treebank's `sentences`, with
+    None where a sentence has no such comment.
+    """
     blocks: list[Future[Treebank]] = []
     with (
         open_text(Path(path) if isinstance(path, str) else path, encoding) as file,
         ThreadPoolExecutor(_THREADS) as pool,
     ):
         for line, lines in _blocks_of_lines(file):
-            blocks.append(pool.submit(_parse_lines, lines, str(path), line))
+            if line == 1:
+                _refuse_own_columns(lines[:20].to_pylist(), str(path))
+            blocks.append(pool.submit(_parse_lines, lines, str(path), line, comments))
             if len(blocks) > _THREADS:  # so that unread text does not pile up
                 blocks[-1 - _THREADS].result()
     parts = [block.result() for block in blocks]
     if not any(parts):
         raise HarnessError(f"{path}: no sentences. Give a CoNLL-U file with at least one tree.")
     return Treebank.join(parts)
+
+
+def _refuse_own_columns(first_lines: list[str], source: str) -> None:
+    for line in first_lines:
+        declared = re.match(r"# *global\.columns *=(.*)", line, re.IGNORECASE)
+        if declared and declared[1].upper().split() != _COLUMNS.split():
+            raise HarnessError(
+                f"{source}: this is CoNLL-U Plus, with columns of its own. Save it with CoNLL-U's "
+                f"ten ({_COLUMNS}), with _ in those that it lacks."
+            )
 
 
 def _blocks_of_lines(file: TextIO) -> Iterator[tuple[int, pa.Array]]:
@@ -77,7 +97,9 @@ def parse_conllu(text: str, source: str = "CoNLL-U") -> Treebank:
     return _parse_lines(_lines(text), source, 1)
 
 
-def _parse_lines(written: pa.Array, source: str, first_line: int) -> Treebank:
+def _parse_lines(
+    written: pa.Array, source: str, first_line: int, comments: Sequence[str] = ()
+) -> Treebank:
     # Most lines recur, so the work on strings is done once for each distinct one.
     coded = written.dictionary_encode()
     lines, kind = pc.ascii_rtrim_whitespace(coded.dictionary), coded.indices.to_numpy()
@@ -171,6 +193,7 @@ def _parse_lines(written: pa.Array, source: str, first_line: int) -> Treebank:
     sentences = {
         "text": _matching(paragraphs, paragraph[text_lines], pc.utf8_trim_whitespace(texts)),
         "length": lengths.astype(np.int32),
+        **_comments(comments, lines, kind, paragraph, paragraphs),
     }
     treebank = Treebank(pa.table({"head": heads, **encoded}), pa.table(sentences))
     ancestors = treebank.parents
@@ -182,6 +205,33 @@ def _parse_lines(written: pa.Array, source: str, first_line: int) -> Treebank:
         lambda _: "the heads form a cycle. Make every word lead to a root, whose head is 0",
     )
     return treebank
+
+
+def _comments(
+    keys: Sequence[str],
+    lines: pa.Array,
+    kind: NDArray[Any],
+    paragraph: NDArray[Any],
+    paragraphs: NDArray[Any],
+) -> dict[str, pa.Array]:
+    """For each key, every sentence's value. `kind` gives each line's place among `lines`."""
+    if not keys:
+        return {}
+    wanted = "|".join(map(re.escape, keys))
+    pattern = rf"(?i)^#\s*(?P<key>{wanted})(?: id)?\s*(?:[=:]\s*(?P<value>.*))?$"
+    is_wanted = _numpy(pc.match_substring_regex(lines, pattern))
+    found = pc.extract_regex(lines.filter(is_wanted), pattern)
+    places = np.flatnonzero(is_wanted.take(kind))
+    among_found = (np.cumsum(is_wanted) - 1).take(kind[places])
+    # A comment that stands alone, as `# newdoc` may, belongs to the next sentence.
+    sentence = np.searchsorted(paragraphs, paragraph[places])
+    found_keys, columns = pc.utf8_lower(found.field("key")), {}
+    for key in keys:
+        has_key = _numpy(pc.equal(found_keys, key.lower())).take(among_found)
+        value = np.full(len(paragraphs) + 1, -1)
+        value[sentence[has_key]] = among_found[has_key]
+        columns[key] = found.field("value").take(pa.array(value[:-1], mask=value[:-1] < 0))
+    return columns
 
 
 def conllu_blocks(treebank: Treebank) -> Iterator[str]:

@@ -2,10 +2,11 @@
 
 import harness
 
-from .conllu import Conllu
 from .demo import Demo
 from .readers.babylm import Babylm
 from .readers.chat import Chat
+from .readers.conllu import Conllu
+from .readers.elan import Elan
 from .readers.opus import Opus
 from .readers.prose import Prose
 from .readers.subtitles import Subtitles
@@ -17,4 +18,5 @@ from .split import Split
 
 @harness.hookimpl
 def harness_corpora() -> list[type[harness.Corpus]]:
-    return [Babylm, Chat, Conllu, Demo, Opus, Prose, Split, Subtitles, Table, Text, Wikiextractor]
+    readers = [Babylm, Chat, Conllu, Elan, Opus, Prose, Subtitles, Table, Text, Wikiextractor]
+    return [Demo, Split, *readers]

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from .tree import Utterance
 
 _TREES_AT_ONCE = 100_000  # Arrow holds no string above 2 GB
+_UTTERANCES_A_DOCUMENT = 50
 
 
 class Demo(harness.Corpus, default=True):
@@ -29,6 +30,10 @@ class Demo(harness.Corpus, default=True):
 
     def sentences(self) -> Iterator[str]:
         return (utterance.text for utterance in self._utterances())
+
+    def records(self) -> Iterator[harness.Utterance]:
+        for place, sentence in enumerate(self.sentences()):
+            yield harness.Utterance(sentence, place // _UTTERANCES_A_DOCUMENT, "Adult")
 
     def trees(self) -> "harness.Treebank":
         trees, parts = (each.conllu() for each in self._utterances()), []

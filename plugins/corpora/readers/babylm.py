@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import chain
 
 import harness
@@ -11,14 +12,16 @@ from .captions import TURN, spoken_part
 from .layout import CHARACTERS_JUDGED, are_wrapped, unwrapped
 from .sentences import SplitsSentences
 from .signs import MAIN_TIER, has_headers, starts_with_tiers
-from .speakers import HasSpeakers, Speaker
-from .speech import line_as_spoken
+from .speakers import Speaker
+from .speech import from_chat
 from .tokens import detokenize
+from .transcripts import Said, Transcripts, Turn
 
 _SOURCES = (
     "(ao)?childes|bnc_spoken|cbt|children_stories|gutenberg|open_subtitles|qed"
     "|simple_wiki(pedia)?|switchboard|wikipedia"
 )
+_BOOKS = ("gutenberg", "children_stories")
 _HEADING = re.compile(r"(?m)^ ?(= ){2,}.*( =){2,}\s*$|^_BOOK_TITLE_ ")
 _COMMENT = re.compile(r"%\w+:\s|[\[\]].*\]\W*$")
 _TELEPHONE_SIDE = re.compile(r"^[AB]:\s+")
@@ -26,10 +29,11 @@ _TOKENIZED = re.compile(r""" [.?!,](?: |$)| n't\b""")
 _TREEBANK_TOKENS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "``": '"', "''": '"'}
 
 
-class Babylm(HasSpeakers, SplitsSentences):
+class Babylm(Transcripts, SplitsSentences):
     """BabyLM's `.train`, `.dev` and `.test` files, without headings and speakers' labels."""
 
     suffixes = (".train", ".dev", ".test")
+    libraries = (*Transcripts.libraries, *SplitsSentences.libraries)
 
     @classmethod
     def claims(cls, path: harness.File) -> bool:
@@ -40,36 +44,44 @@ class Babylm(HasSpeakers, SplitsSentences):
     def recognizes(cls, head: str) -> bool:
         return bool(_HEADING.search(head)) or (starts_with_tiers(head) and not has_headers(head))
 
-    def read(self, file: harness.File) -> Iterator[str | harness.LeftOut]:
+    def read(self, file: harness.File) -> Iterator[Said]:
+        return self.split(super().read(file))
+
+    def turns(self, file: harness.File) -> Iterator[Turn | harness.LeftOut]:
         source = file.name.lower()
         with harness.open_text(file, self.encoding) as rest:
             first = rest.readlines(CHARACTERS_JUDGED)
             lines: Iterable[str] = chain(first, rest)
-            if source.startswith(("gutenberg", "children_stories")) and are_wrapped(first):
+            if source.startswith(_BOOKS) and are_wrapped(first):
                 lines = unwrapped(_headings_apart(lines))
-            yield from self.split(self._passages(lines, source))
+            yield from _passages(lines, source)
 
-    def _passages(self, lines: Iterable[str], source: str) -> Iterator[str | harness.LeftOut]:
-        in_transcript = "childes" in source
-        for line in filter(None, map(clean, lines)):
-            if _HEADING.match(line):
-                in_transcript = ".cha " in line
-                yield harness.LeftOut("heading")
-            elif tier := MAIN_TIER.match(f"{line} "):
-                in_transcript = True
-                unwanted = self.why_not_speaker(Speaker.create(tier[1]))
-                yield unwanted or line_as_spoken(line[tier.end() :])
-            elif in_transcript and _COMMENT.match(line):
-                yield harness.LeftOut("transcriber's comment")
-            elif "childes" in source:
-                yield line_as_spoken(line)
-            elif source.startswith(("open_subtitles", "qed")):
-                spoken = spoken_part(line)
-                yield from (
-                    map(_as_written, spoken.split(TURN)) if isinstance(spoken, str) else [spoken]
-                )
-            else:
-                yield _as_written(_TELEPHONE_SIDE.sub("", line))
+
+def _passages(lines: Iterable[str], source: str) -> Iterator[Turn | harness.LeftOut]:
+    in_transcript, speaker_for = "childes" in source, cache(Speaker.create)
+    document, has_headings = 0, False
+    for line in map(clean, lines):
+        if not line:
+            # In books, and below a heading, a blank line only ends a paragraph.
+            if not has_headings and not source.startswith(_BOOKS):
+                document += 1
+        elif _HEADING.match(line):
+            in_transcript, has_headings = ".cha " in line, True
+            document += 1
+            yield harness.LeftOut("heading")
+        elif tier := MAIN_TIER.match(f"{line} "):
+            in_transcript = True
+            yield Turn(line[tier.end() :], from_chat, speaker_for(tier[1]), document)
+        elif in_transcript and _COMMENT.match(line):
+            yield harness.LeftOut("transcriber's comment")
+        elif "childes" in source:
+            yield Turn(line, from_chat, None, document)
+        elif not source.startswith(("open_subtitles", "qed")):
+            yield Turn(_TELEPHONE_SIDE.sub("", line), _as_written, None, document)
+        elif isinstance(spoken := spoken_part(line), str):
+            yield from (Turn(turn, _as_written, None, document) for turn in spoken.split(TURN))
+        else:
+            yield spoken
 
 
 def _as_written(line: str) -> str:

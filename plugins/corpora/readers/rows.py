@@ -73,9 +73,25 @@ def delimited_rows(lines: Iterable[str], header: Header, file: harness.File) -> 
                 f"{file}, line {number}: {len(cells)} cells, but {width} columns. "
                 f"Put quotes around a cell that holds {header.delimiter!r}."
             )
-        # Tables that were joined end to end repeat their header.
-        if any(cells) and not all(map(_is_named, cells, header.names)):
+        if _holds_data(cells, header):
             yield number, dict(zip(header.names, chain(cells, [""] * width), strict=False))
+
+
+def sheet_header(cells: list[list[str]], wanted: Callable[[str], bool] | None) -> Header | None:
+    """A sheet's first row that names a wanted column. If none is wanted, columns are numbered."""
+    if not wanted:
+        return Header(0, "", [str(n) for n in range(1, len(cells[0]) + 1)])
+    for number, row in enumerate(cells[:_LINES_ABOVE_HEADER], 1):
+        names = [plain_name(cell) for cell in row]
+        if any(map(wanted, names)):
+            return Header(number, "", names)
+    return None
+
+
+def sheet_rows(cells: list[list[str]], header: Header) -> Iterator[Row]:
+    for number, row in enumerate(cells[header.line :], header.line + 1):
+        if _holds_data(row, header):
+            yield number, dict(zip(header.names, row, strict=True))
 
 
 def json_rows(lines: Iterable[str], file: harness.File) -> Iterator[Row]:
@@ -93,7 +109,7 @@ def parquet_rows(file: harness.File, wanted: Callable[[str], bool]) -> Iterator[
             table = pq.ParquetFile(stream)
             names = {name: plain_name(name) for name in table.schema_arrow.names}
             columns = [name for name, plain in names.items() if wanted(plain)]
-            batches = table.iter_batches(4096, columns=columns or None)
+            batches = table.iter_batches(1024, columns=columns or None)
             rows = chain.from_iterable(batch.to_pylist() for batch in batches)
             for number, row in enumerate(rows, 1):
                 yield number, {plain: row.get(name) for name, plain in names.items()}
@@ -101,6 +117,11 @@ def parquet_rows(file: harness.File, wanted: Callable[[str], bool]) -> Iterator[
         raise harness.HarnessError(
             f"{file}: not a whole Parquet file. Copy it again, and unpack it if it is compressed."
         ) from None
+
+
+def _holds_data(cells: list[str], header: Header) -> bool:
+    """Tables that were joined end to end repeat their header."""
+    return any(cells) and not all(map(_is_named, cells, header.names))
 
 
 def _is_named(cell: str, name: str) -> bool:

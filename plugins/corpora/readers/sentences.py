@@ -8,6 +8,8 @@ from typing import ClassVar
 import harness
 from harness.helpers.text import clean
 
+from .transcripts import Said
+
 CLOSERS = "\"'’”»」』)\\]"
 STOPS = ".?!…。？！؟۔।॥።։"  # noqa: RUF001
 ENDS_SENTENCE = re.compile(rf"[{STOPS}][{CLOSERS} ]*$")
@@ -28,19 +30,21 @@ class SplitsSentences(harness.FileCorpus):
     language: str | None = None
     """A code such as `fr`, for the abbreviations that end no sentence. By default, detected."""
 
-    def split(self, paragraphs: Iterable[str | harness.LeftOut]) -> Iterator[str | harness.LeftOut]:
+    def split(self, paragraphs: Iterable[Said]) -> Iterator[Said]:
         rest, first, sample = iter(paragraphs), [], ""
         for paragraph in rest:
             first.append(paragraph)
-            sample += f" {paragraph}" if isinstance(paragraph, str) else ""
+            sample += f" {paragraph.text}" if isinstance(paragraph, harness.Utterance) else ""
             if len(sample) > _LETTERS_ENOUGH or len(first) > _LETTERS_ENOUGH:
                 break
         language = self.language or _language_of(sample[:_LETTERS_ENOUGH])
         for paragraph in chain(first, rest):
-            if isinstance(paragraph, str):
-                yield from map(str.strip, _sentences_in(clean(paragraph), language))
-            else:
+            if isinstance(paragraph, harness.LeftOut):
                 yield paragraph
+                continue
+            text, document, speaker, age = paragraph
+            for sentence in _sentences_in(clean(text), language):
+                yield harness.Utterance(sentence.strip(), document, speaker, age)
 
 
 def _sentences_in(paragraph: str, language: str) -> Iterator[str]:

@@ -11,6 +11,7 @@ from harness.helpers.text import attach_punctuation, clean
 from .captions import TURN, spoken_part
 from .layout import join_lines
 from .sentences import ENDS_SENTENCE, SplitsSentences
+from .transcripts import Said
 
 _TIMING = re.compile(r"(?m)^[ \t]*(\d+:)?\d\d?:\d\d?[.,]\d+ *--> *(\d+:)?\d\d?:\d\d?[.,]\d+")
 _SUBSTATION = "[Script Info]"
@@ -42,7 +43,7 @@ class Subtitles(SplitsSentences):
     def recognizes(cls, head: str) -> bool:
         return head.lstrip().startswith(("WEBVTT", _SUBSTATION)) or bool(_TIMING.search(head[:500]))
 
-    def read(self, file: harness.File) -> Iterator[str | harness.LeftOut]:
+    def read(self, file: harness.File) -> Iterator[Said]:
         cues = []
         for cue in _cues(harness.read_whole(file, self.encoding), file):
             spoken = spoken_part(cue.text)
@@ -52,8 +53,9 @@ class Subtitles(SplitsSentences):
             else:
                 yield spoken
         turns = (turn for passage in _passages(cues) for turn in passage.split(TURN))
-        for sentence in self.split(turns):
-            yield _tidy(sentence) if isinstance(sentence, str) else sentence
+        for sentence in self.split(map(harness.Utterance, turns)):
+            if isinstance(sentence, harness.Utterance):
+                yield harness.Utterance(_tidy(sentence.text))
 
 
 def _cues(text: str, file: harness.File) -> Iterator[_Cue]:
@@ -84,7 +86,8 @@ def _cues(text: str, file: harness.File) -> Iterator[_Cue]:
 def _voices_as_dashes(text: str) -> str:
     """WebVTT names the voice in every cue, but only a change of voice is a turn."""
     parts = _VOICE.split(text)
-    parts[1::2] = ["- " * (voice != before) for before, voice in pairwise([None, *parts[1::2]])]
+    voices = pairwise([None, *parts[1::2]])
+    parts[1::2] = ["" if voice == before else "- " for before, voice in voices]
     return "".join(parts)
 
 

@@ -1,28 +1,66 @@
 """Plain text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 import harness
 
-from .layout import CHARACTERS_JUDGED, are_paragraphs, are_wrapped
+from .labels import LINES_JUDGED, are_labelled, labelled_turns
+from .layout import CHARACTERS_JUDGED
+from .not_sentences import shape_of
+from .signs import has_headers
+from .speech import from_chat, has_chat_codes, without_special_tokens
+from .transcripts import Notation, Said, Transcripts, Turn
 
 
-class Text(harness.FileCorpus, default=True):
-    """Plain text, a sentence a line."""
+class Text(Transcripts, default=True):
+    """Plain text, a sentence a line, with or without speakers' labels."""
 
     suffixes = (".txt", ".text", "")
 
     check_lines: bool = True
-    """Refuse a file whose lines look like paragraphs, or like prose wrapped at a margin."""
+    """Take labels and codes out, and refuse lines that are not sentences. If false, keep all."""
 
-    def read(self, file: harness.File) -> Iterator[str]:
-        with harness.open_text(file, self.encoding) as lines:
-            first = lines.readlines(CHARACTERS_JUDGED)
-            if self.check_lines and (are_paragraphs(first) or are_wrapped(first)):
-                shape = "mostly paragraphs" if are_paragraphs(first) else "wrapped at a margin"
+    def read(self, file: harness.File) -> Iterator[Said]:
+        with harness.open_text(file, self.encoding) as rest:
+            first = rest.readlines(CHARACTERS_JUDGED)
+            lines = chain(first, rest)
+            if self._is_conversation(first):
+                yield from self.chosen(labelled_turns(lines, first))
+            elif self.names_speakers or self.limits_age:
                 raise harness.HarnessError(
-                    f"{file}: the lines are {shape}, not a sentence each. Use "
-                    f"prose:path={self.path} to split them, or add check_lines=false to keep them."
+                    f"{file}: the lines give no speakers or ages. Leave those options out."
                 )
-            yield from first
-            yield from lines
+            else:
+                yield from _in_documents(lines, self._notation(first, file))
+
+    def turns(self, file: harness.File) -> Iterator[Turn | harness.LeftOut]:
+        with harness.open_text(file, self.encoding) as rest:
+            first = rest.readlines(CHARACTERS_JUDGED)
+            if self._is_conversation(first):
+                yield from labelled_turns(chain(first, rest), first)
+
+    def _is_conversation(self, first: list[str]) -> bool:
+        return self.check_lines and are_labelled(first) and not has_headers("".join(first[:20]))
+
+    def _notation(self, first: list[str], file: harness.File) -> Notation:
+        if not self.check_lines:
+            return str
+        if shape := shape_of(first):
+            raise harness.HarnessError(
+                f"{file}: the lines are {shape.name}, not a sentence each. "
+                f"{shape.remedy.format(path=self.path)}, or add check_lines=false to keep them."
+            )
+        return from_chat if has_chat_codes(first[:LINES_JUDGED]) else without_special_tokens
+
+
+def _in_documents(lines: Iterable[str], notation: Notation) -> Iterator[Said]:
+    """A blank line ends a document."""
+    document = 0
+    for line in map(str.strip, lines):
+        if not line:
+            document += 1
+        elif isinstance(text := notation(line), str):
+            yield harness.Utterance(text, document)
+        else:
+            yield text

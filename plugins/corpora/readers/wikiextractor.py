@@ -3,7 +3,6 @@
 import html
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, starmap
 
 import harness
 from harness.helpers.files import read_head
@@ -11,6 +10,7 @@ from harness.helpers.text import clean, count_words
 
 from .sentences import ENDS_SENTENCE, SplitsSentences
 from .signs import is_wiki_json
+from .transcripts import Said
 
 HEADING = harness.LeftOut("title, heading or list item")
 
@@ -32,13 +32,24 @@ class Wikiextractor(SplitsSentences):
     def recognizes(cls, head: str) -> bool:
         return bool(_DOC.match(head)) or is_wiki_json(head)
 
-    def read(self, file: harness.File) -> Iterator[str | harness.LeftOut]:
+    def read(self, file: harness.File) -> Iterator[Said]:
         is_json = read_head(file, self.encoding).lstrip().startswith("{")
         with harness.open_text(file, self.encoding) as lines:
             articles = _in_json(lines, file) if is_json else _in_docs(lines)
-            for sentence in self.split(chain.from_iterable(starmap(_paragraphs, articles))):
-                marked_up = isinstance(sentence, str) and _MARKUP.search(sentence)
-                yield harness.LeftOut("a formula, markup or bare number") if marked_up else sentence
+            for said in self.split(_in_articles(articles)):
+                marked_up = isinstance(said, harness.Utterance) and _MARKUP.search(said.text)
+                yield harness.LeftOut("a formula, markup or bare number") if marked_up else said
+
+
+def _in_articles(articles: Iterable[tuple[str, list[str]]]) -> Iterator[Said]:
+    """The paragraphs. An article too long to hold comes in parts, each with its title."""
+    document, last_title, goes_on = 0, "", False
+    for title, lines in articles:
+        if not (goes_on and title == last_title):
+            document += 1
+        last_title, goes_on = title, len(lines) == _MOST_LINES_HELD
+        for text in _paragraphs(title, lines):
+            yield harness.Utterance(text, document) if isinstance(text, str) else text
 
 
 def _in_json(lines: Iterable[str], file: harness.File) -> Iterator[tuple[str, list[str]]]:

@@ -273,11 +273,11 @@ STORY = [
 def test_prose_is_split_but_only_when_asked(save, width):
     from textwrap import fill
 
-    path = save("a.txt", f"{fill(' '.join(STORY * 2), width)}\n\n" * 2)
-    assert read(path, plugin="prose") == STORY * 4
+    path = save("a.txt", "\n\n".join(fill(" ".join(STORY * n), width) for n in (2, 3)))
+    assert read(path, plugin="prose") == STORY * 5
     with pytest.raises(HarnessError, match=r"a\.txt: the lines are .* Use prose:path="):
         read(path)
-    assert " ".join(read(path, check_lines=False)) == " ".join(STORY * 4)
+    assert " ".join(read(path, check_lines=False)) == " ".join(STORY * 5)
 
 
 def test_a_list_mark_or_open_quote_does_not_swallow_sentences(save):

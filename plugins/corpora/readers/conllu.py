@@ -1,0 +1,148 @@
+"""Treebanks."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cache
+
+import harness
+from harness.helpers.text import Repeats, is_unspaced, space_words
+
+from .ages import months_in_chat_age, number_in
+from .speakers import TARGET, Speaker
+from .transcripts import ADULTS, Transcripts, Turn
+
+_MASKED = harness.LeftOut("its words are masked")
+_ROLE = ("speaker_role", "role")
+_CODE = ("speaker_code", "speaker", "speaker_id")
+# In UD_English-CHILDES, speaker_age is the child's age in months, whoever speaks.
+_AGE = ("child_age", "target_child_age", "age_months")
+_COMMENTS = ("newdoc", *_ROLE, *_CODE, *_AGE, "speaker_age", "child_name", "corpus_name")
+
+
+class Conllu(Transcripts):
+    """A Universal Dependencies treebank in CoNLL-U."""
+
+    suffixes = (".conllu", ".conll", ".conllup")
+    libraries = ()
+
+    @classmethod
+    def recognizes(cls, head: str) -> bool:
+        first_word = r"(1|1-\d+|0\.1)(\t[^\t\n]*){9}$"
+        start = rf"(#.*\n|\s)*+(?m:{first_word})|\s*# (sent_id|text) = "
+        return bool(re.match(start, head) or re.search(r"(?im)^# *global\.columns *=", head[:1000]))
+
+    def turns(self, file: harness.File) -> Iterator[Turn | harness.LeftOut]:
+        treebank = _spaced(self._treebank(file))
+        return _turns(treebank, treebank.written())
+
+    def records(self) -> Iterator[harness.Record]:
+        left_out: Counter[str] = Counter()
+        for record in super().records():
+            if isinstance(record, harness.LeftOut):
+                left_out[record.reason] += 1
+            yield record
+        self._warn_of_speakers(left_out)
+
+    def trees(self) -> "harness.Treebank":
+        return self._chosen_trees(_spaced(self._treebank(file)) for file in self.files())
+
+    def parser_trees(self) -> "harness.Treebank":
+        # The parser is to parse children's speech and babble too, and to find words in writing.
+        everyone = self.model_copy(update={"speakers": ("all",)})
+        corpus = everyone if self.speakers == ADULTS else self
+        return corpus._chosen_trees(map(self._treebank, self.files()))
+
+    def _treebank(self, file: harness.File) -> "harness.Treebank":
+        treebank = harness.read_conllu(file, self.encoding, comments=_COMMENTS)
+        if all(_are_masked(treebank)):
+            raise harness.HarnessError(
+                f"{file}: every word is masked as _, as in treebanks whose text has its own "
+                "licence. Merge the text in, as the treebank's README says."
+            )
+        return treebank
+
+    def _chosen_trees(self, treebanks: Iterable["harness.Treebank"]) -> "harness.Treebank":
+        parts, repeats = [], Repeats()
+        left_out: Counter[str] = Counter()
+        for treebank in treebanks:
+            kept = []
+            said = repeats.marked(self.chosen(_turns(treebank, treebank.written())))
+            for place, each in enumerate(said):
+                if isinstance(each, harness.LeftOut):
+                    left_out[each.reason] += 1
+                else:
+                    kept.append(place)
+            bare = replace(treebank, sentences=treebank.sentences.drop_columns(list(_COMMENTS)))
+            if kept:
+                parts.append(bare if len(kept) == len(bare) else bare.take(kept))
+        reasons = "; ".join(f"{count:,}: {reason}" for reason, count in left_out.most_common(3))
+        if not parts:
+            raise harness.HarnessError(
+                f"{self.path}: no trees. All were left out ({reasons}). "
+                "See `harness plugins conllu` for options."
+            )
+        if not self._warn_of_speakers(left_out) and left_out:
+            self.warn(f"left out some trees ({reasons})")
+        return parts[0] if len(parts) == 1 else harness.Treebank.join(parts)
+
+    def _warn_of_speakers(self, left_out: Counter[str]) -> bool:
+        """Few expect a treebank to have speakers, so leaving some out unasked is worth a word."""
+        count = sum(n for reason, n in left_out.items() if reason.startswith("said by"))
+        if count and self.speakers == ADULTS:
+            self.warn(f"left out what no adult said ({count:,} in all); speakers=all keeps it")
+            return count == left_out.total()
+        return False
+
+
+def _spaced(treebank: "harness.Treebank") -> "harness.Treebank":
+    """With spaces between the words of its sentences, if its script has none."""
+    if not is_unspaced(treebank.written()):
+        return treebank
+    texts = [space_words(forms) for forms in treebank.split("form")]
+    place = treebank.sentences.column_names.index("text")
+    return replace(treebank, sentences=treebank.sentences.set_column(place, "text", [texts]))
+
+
+def _are_masked(treebank: "harness.Treebank") -> list[bool]:
+    import numpy as np
+
+    forms = treebank.column("form")
+    is_masked = forms.where([form == "_" for form in forms.values])
+    return list(np.logical_and.reduceat(is_masked, treebank.starts).tolist())
+
+
+def _turns(treebank: "harness.Treebank", texts: list[str]) -> Iterator[Turn | harness.LeftOut]:
+    """One for each tree."""
+    import pyarrow.compute as pc
+
+    def comment(*keys: str) -> list[str]:
+        first_given = pc.coalesce(*(treebank.sentences[key] for key in keys))
+        if first_given.null_count == len(texts):
+            return [""] * len(texts)
+        return list(first_given.fill_null("").to_pylist())
+
+    starts_document = treebank.sentences["newdoc"].is_valid()
+    numbers = pc.cumulative_sum(starts_document.cast("int32")).to_pylist()
+    names = comment("child_name")
+    ages = comment(*_AGE, "speaker_age") if any(names) else comment(*_AGE)
+    about = zip(comment(*_CODE), comment(*_ROLE), names, comment("corpus_name"), ages, strict=True)
+    recorded = cache(_recorded)
+    for text, is_masked, number, notes in zip(
+        texts, _are_masked(treebank), numbers, about, strict=True
+    ):
+        speaker, months, child = recorded(*notes)
+        # With no `# newdoc`, a child at one age is one recording.
+        document = f"{child}/{months}" if child and not number else number
+        yield _MASKED if is_masked else Turn(text, str, speaker, document, months, child)
+
+
+def _recorded(
+    code: str, role: str, name: str, corpus: str, age: str
+) -> tuple[Speaker, float | None, str]:
+    """The speaker, the child's age in months and the child, from a sentence's comments."""
+    months = months_in_chat_age(age)
+    speaker = Speaker.create(code, role or (TARGET if code and code == name else ""))
+    child = f"{corpus}/{name}" if corpus and name else name
+    return speaker, number_in(age) if months is None else months, child
