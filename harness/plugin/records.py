@@ -7,7 +7,7 @@ from ..base.errors import HarnessError
 from ..reading.summary import CorpusSummary
 from ..text.sentences import clean, has_word
 from ..text.utterances import Utterance
-from .corpus import Corpus, FileNote, LeftOut, Record
+from .corpus import Corpus, LeftOut, Record
 
 if TYPE_CHECKING:
     from ..text.treebank import Treebank
@@ -46,24 +46,30 @@ def cleaned(records: Iterable[Record], summary: CorpusSummary | None = None) -> 
     """The records that hold a word, cleaned, with their documents numbered from 0."""
     summary = summary or CorpusSummary()
     documents: dict[tuple[int, int | str], int] = {}
-    file = 0
+    file, number = 0, 0
+    document: int | str | None = None
     for record in records:
-        if isinstance(record, LeftOut):
+        if isinstance(record, str):
+            record = Utterance(record)
+        if isinstance(record, Utterance):
+            text = clean(record.text)
+            if not has_word(text):
+                if text:
+                    summary.left_out["no word"] += 1
+                continue
+            summary.available += 1
+            if record.document != document:
+                document = record.document
+                number = documents.setdefault((file, document), len(documents))
+            if text == record.text and number == document:  # making another takes time
+                yield record
+            else:
+                yield Utterance(text, number, record.speaker, record.age_months)
+        elif isinstance(record, LeftOut):
             summary.left_out[record.reason] += 1
-        elif isinstance(record, FileNote):
-            file += 1
+        else:
+            file, document = file + 1, None
             if record.left_out_as:
                 summary.files_left_out[record.name] = record.left_out_as
             else:
                 summary.files.append(record.name)
-        else:
-            written, document, speaker, age = (
-                Utterance(record) if isinstance(record, str) else record
-            )
-            text = clean(written)
-            if has_word(text):
-                summary.available += 1
-                number = documents.setdefault((file, document), len(documents))
-                yield Utterance(text, number, speaker, age)
-            elif text:
-                summary.left_out["no word"] += 1

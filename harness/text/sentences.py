@@ -20,6 +20,8 @@ def clean(sentence: str) -> str:
     sentence = sentence.strip()  # so that a line end alone does not take the slow way
     if not sentence.isprintable():
         sentence = _CONTROL.sub(" ", _UNSEEN.sub("", sentence))
+    elif sentence.isascii() and "  " not in sentence:
+        return sentence
     return unicodedata.normalize("NFC", " ".join(sentence.split()))
 
 
@@ -29,7 +31,7 @@ def count_words(sentence: str) -> int:
 
 
 def has_word(sentence: str) -> bool:
-    return _WORD.search(sentence) is not None
+    return sentence[:1].isalnum() or _WORD.search(sentence) is not None
 
 
 def split_punctuation(token: str) -> tuple[str, str, str]:

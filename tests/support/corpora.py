@@ -42,3 +42,13 @@ def chat(*lines, people="CHI Target_Child, MOT Mother", ages=None):
     ]
     tiers = [line if line.startswith("*") else f"*MOT:\t{line}" for line in lines]
     return "\n".join(["@UTF8", "@Begin", f"@Participants:\t{people}", *ids, *tiers, "@End\n"])
+
+
+def conllu(text, forms=None, **comments):
+    """One flat tree. With `forms`, the text has no spaces between them."""
+    lines = [f"# {key} = {value}" for key, value in {**comments, "text": text}.items()]
+    spacing = "SpaceAfter=No" if forms else "_"
+    for number, form in enumerate(forms or text.split(), 1):
+        head, relation = (0, "root") if number == 1 else (1, "dep")
+        lines.append(f"{number}\t{form}\t_\tNOUN\t_\t_\t{head}\t{relation}\t_\t{spacing}")
+    return "\n".join(lines) + "\n\n"

@@ -1,7 +1,7 @@
 """Plain text."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, groupby
 
 import harness
 
@@ -56,11 +56,7 @@ class Text(Transcripts, default=True):
 
 def _in_documents(lines: Iterable[str], notation: Notation) -> Iterator[Said]:
     """A blank line ends a document."""
-    document = 0
-    for line in map(str.strip, lines):
-        if not line:
-            document += 1
-        elif isinstance(text := notation(line), str):
-            yield harness.Utterance(text, document)
-        else:
-            yield text
+    runs = (run for is_filled, run in groupby(map(str.strip, lines), bool) if is_filled)
+    for document, run in enumerate(runs):
+        for text in map(notation, run):
+            yield harness.Utterance(text, document) if isinstance(text, str) else text

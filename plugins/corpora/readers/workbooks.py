@@ -22,7 +22,8 @@ def sheets(file: harness.File) -> Iterator[tuple[str, list[list[str]]]]:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for sheet in workbook.sheets_metadata:
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
-                cells = workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+                loaded = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
+                cells = loaded.to_python(skip_empty_area=False)
                 yield sheet.name, [[_as_typed(cell) for cell in row] for row in cells]
     except (CalamineError, zipfile.BadZipFile) as error:
         raise harness.HarnessError(
