@@ -38,6 +38,7 @@ def read_arguments() -> argparse.Namespace:
     parser.add_argument("--pairs", type=Path, help="BLiMP's folder")
     parser.add_argument("--udpipe", type=Path, help="a model; by default the published English one")
     parser.add_argument("--stanza", type=Path, help="a model; by default the published English one")
+    parser.add_argument("--biaffine", type=Path, help="a model; by default the English one")
     parser.add_argument("--hf", default="distilbert/distilgpt2", help="a causal model")
     parser.add_argument("--cores", type=int, default=cpu_count())
     parser.add_argument("--device", default="cpu")

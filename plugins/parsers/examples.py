@@ -118,5 +118,5 @@ def _with_comma(sentence: Sentence, gap: int) -> Sentence:
         token._replace(words=[w._replace(head=w.head + (w.head > before)) for w in token.words])
         for token in sentence
     ]
-    comma = Token(",", False, [harness.Word(",", "PUNCT", before, "punct", ",")])
+    comma = Token(",", False, [harness.Word(",", "PUNCT", before, "punct")])
     return [*shifted[:gap], comma, *shifted[gap:]]
