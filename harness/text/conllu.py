@@ -53,7 +53,7 @@ def read_conllu(
 
 def _refuse_own_columns(first_lines: list[str], source: str) -> None:
     for line in first_lines:
-        declared = re.match(r"# *global\.columns *=(.*)", line, re.IGNORECASE)
+        declared = re.match(r"#\s*global\.columns\s*=(.*)", line, re.IGNORECASE)
         if declared and declared[1].upper().split() != _COLUMNS.split():
             raise HarnessError(
                 f"{source}: this is CoNLL-U Plus, with columns of its own. Save it with CoNLL-U's "

@@ -13,6 +13,8 @@ from .speech import from_chat
 from .transcripts import Transcripts, Turn
 
 _STRAY_LINE = re.compile(r"^(?:[^*%@\s]|\*(?![^\s:]+:))", re.MULTILINE)
+_HEADER_NAMES = {name.lower(): name for name in ("@Begin", "@Participants", "@ID", "@End")}
+_HEADER_NAME = re.compile(rf"(?im)^(?a:{'|'.join(_HEADER_NAMES)})\b")
 _CONTINUATION = re.compile(r"\n\s*(?<=[ \t])(?!\*\w+:|%\w+:|@[A-Z])")
 
 
@@ -36,8 +38,9 @@ class Chat(Transcripts):
                 "or with a tab if it continues the one above."
             )
         text = _CONTINUATION.sub(" ", text)
-        # Editors turn the tab after a tier's name into spaces.
-        text = re.sub(r"(?m)^[ \t]*([*%@][^:\n]*:)[ \t]*", "\\1\t", text)
+        text = _HEADER_NAME.sub(lambda name: _HEADER_NAMES[name[0].lower()], text)
+        # Editors and spreadsheets turn the tab after a tier's name into something else.
+        text = re.sub(r"(?m)^[ \t]*([*%@][^:\n]*:)[ \t;,|]*", "\\1\t", text)
         # Transcripts that were joined end to end each have their own participants.
         for document, transcript in enumerate(re.split(r"(?m)^(?=@Begin\b)", text)):
             parsed = CHAT.from_strs(

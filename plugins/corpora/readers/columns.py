@@ -130,8 +130,9 @@ class Sheet:
 
     @cached_property
     def has_a_word_a_row(self) -> bool:
+        single_words = sum(" " not in text for text in self.first_texts)
         is_numbered = any(name in self.names for name in _WORD_ORDER)
-        return is_numbered and not any(" " in text for text in self.first_texts)
+        return is_numbered and single_words > len(self.first_texts) / 2
 
     @cached_property
     def notation(self) -> Notation:

@@ -30,8 +30,9 @@ class Conllu(Transcripts):
     @classmethod
     def recognizes(cls, head: str) -> bool:
         first_word = r"(1|1-\d+|0\.1)(\t[^\t\n]*){9}$"
-        start = rf"(#.*\n|\s)*+(?m:{first_word})|\s*# (sent_id|text) = "
-        return bool(re.match(start, head) or re.search(r"(?im)^# *global\.columns *=", head[:1000]))
+        comment = r"(?im)^# *(sent_id|text|global\.columns) *= "
+        starts_with_a_word = re.match(rf"(#.*\n|\s)*+(?m:{first_word})", head)
+        return bool(starts_with_a_word or re.search(comment, head[:1000]))
 
     def turns(self, file: harness.File) -> Iterator[Turn | harness.LeftOut]:
         treebank = _spaced(self._treebank(file))

@@ -26,7 +26,7 @@ class _Tier(NamedTuple):
     @property
     def _parts(self) -> list[str]:
         """Tiers are often named for what they hold and whose it is: `tx@MOT`, `MOT speech`."""
-        return re.split(r"[@_ -]+", self.name)
+        return re.split(r"[@_ -]+", self.name.strip())
 
     @property
     def _whose(self) -> str:

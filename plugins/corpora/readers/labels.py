@@ -6,6 +6,7 @@ from functools import cache
 from itertools import pairwise
 
 import harness
+from harness.helpers.text import clean
 
 from .speakers import Speaker, plain, role_named
 from .speech import notation_of
@@ -15,7 +16,7 @@ NOTE = harness.LeftOut("title or transcriber's note")
 LINES_JUDGED = 200
 
 _LABEL = re.compile(
-    r"""[\s\ufeff]*(?:[\[(]?\d[\d:.,>-]*[\])]?\s+){0,3}  # a line's number, or times
+    r"""(?:[\[(]?\d[\d:.,>-]*[\])]?\s+){0,3}  # a line's number, or times
     [-*_\#>\[<"]{0,3}\ ?
     ([^\W\d_][\w.'’-]{0,30}(?:\ [\w.'’()-]{1,20}){0,2})
     [*_\]>]{0,2}(?:\ ?[\[(][\d:.]+[\])])?
@@ -31,6 +32,7 @@ _NOTE_LINE = re.compile(r"\s*(?:[%@][^\W\d]|#|= = |//)")
 
 def label_in(line: str) -> tuple[str, str]:
     """The speaker's label, or the empty string, and the rest of the line."""
+    line = clean(line)
     if (found := _LABEL.match(line)) and not _is_clause(found[1]):
         return found[1], line[found.end() :]
     return "", line
@@ -69,8 +71,8 @@ def labelled_turns(lines: Iterable[str], first: Sequence[str]) -> Iterator[Turn 
             yield NOTE
         else:
             speaker = speaker_for(label) if label else speaker
-            if text.strip():
-                yield Turn(text.strip(), notation, speaker, document)
+            if text:
+                yield Turn(text, notation, speaker, document)
 
 
 def _is_note(label: str, line: str) -> bool:

@@ -5,7 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from .columns import KNOWN, TEXT
 from .layout import are_paragraphs, are_wrapped
+from .rows import plain_name
 from .signs import has_headers
 from .speakers import role_named
 
@@ -41,17 +43,28 @@ _BY_MOST_LINES = {
     ),
     r'"?\d+"?[,;|](?![ \d]{3})\S|[^,;]+([,;])([^,;]*\1)?[\d.:]+\1[\d.:]+\1': _COLUMNS,
 }
-_FIRST_WORD = re.compile(r"\W{0,3}(?:\d[\d:.]*\W{1,3}){0,3}([^\W\d]\w*)(\W{1,3})\w")
+_BETWEEN_WORDS = re.compile(r"""[,.!?…]* ["'“(]?|['’-]""")
+_FIRST_WORD = re.compile(r"\W{0,3}(?:\d[\d:.]*\W{1,8}){0,3}([^\W\d]\w*)(\W+)\w")
 
 
-def shape_of(lines: list[str]) -> Shape | None:
-    """What a file that starts with these lines holds, or None if it may be a sentence a line."""
-    filled = [line.strip() for line in lines[: 4 * _LINES_JUDGED] if line.strip()][:_LINES_JUDGED]
+def other_format(lines: list[str]) -> Shape | None:
+    """The format of a file that starts with these lines, if it is plainly not plain text."""
+    filled = _filled(lines)
     head = "\n".join(filled)
     if has_headers(head):
         return Shape("a CHAT transcript's", "Use chat:path={path}")
     if re.search(r"\d --> \d", head):
         return Shape("subtitles", "Use subtitles:path={path}")
+    if len(re.findall(r'(?m)^\{\s*"\w+"\s*:.*\}$', head)) > len(filled) / 5:
+        return Shape("JSON records", "Take out the lines that are not, and use table:path={path}")
+    if any(map(_names_columns, filled[:10])):
+        return Shape("a table's rows", "Save it with tabs or commas between the cells, as a .csv")
+    return None
+
+
+def shape_of(lines: list[str]) -> Shape | None:
+    """What the lines of a plain text are, or None if they may be a sentence each."""
+    filled = _filled(lines)
     if any(map(_SALT_SPEAKERS.match, filled[:10])):
         return _SALT
     if _start_with_speakers(filled):
@@ -68,16 +81,27 @@ def shape_of(lines: list[str]) -> Shape | None:
     return Shape("wrapped at a margin", _PROSE) if are_wrapped(lines) else None
 
 
+def _filled(lines: list[str]) -> list[str]:
+    return [line.strip() for line in lines[: 4 * _LINES_JUDGED] if line.strip()][:_LINES_JUDGED]
+
+
+def _names_columns(line: str) -> bool:
+    """With spaces between the names too, as R writes a table by default."""
+    names = [plain_name(word.strip('"')) for word in re.split(r"[\s,;|]+", line[:2000])]
+    are_names = all(name in (*KNOWN, *TEXT, "id") or "_" in name for name in names)
+    return len(names) > 1 and are_names and any(name in TEXT for name in names)
+
+
 def _are_most(count: int, lines: Sequence[str]) -> bool:
     return count >= max(_FEWEST_LINES, _SHARE * len(lines))
 
 
 def _start_with_speakers(lines: Sequence[str]) -> bool:
     """As `MOT look` and `Mother;look` do. `Mother, look` and `Mother is here` do not."""
-    roles = []
+    speakers = []
     for line in lines:
         if (found := _FIRST_WORD.match(line)) and role_named(found[1]):
-            is_code = len(found[1]) == 3 and (found[1].isupper() or found[1] in ("mot", "chi"))
-            if is_code or found[2].rstrip('"') not in (" ", ", ", "'", "’", "! ", "? ", ". "):
-                roles.append(role_named(found[1]))
-    return len(set(roles)) > 1 and len(roles) >= len(lines) / 2
+            is_code = found[1] in ("mot", "chi") or (found[1].isupper() and len(found[1]) == 3)
+            if is_code or not _BETWEEN_WORDS.fullmatch(found[2]):
+                speakers.append(found[1])
+    return len(speakers) >= max(2, len(lines) / 2)

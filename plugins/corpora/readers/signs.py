@@ -5,14 +5,15 @@ import re
 from itertools import takewhile
 from typing import NamedTuple
 
-_HEADER = re.compile(r"^[ \t]*@(UTF8|Begin|Participants:|ID:)", re.MULTILINE)
+_HEADER = re.compile(r"(?im)^[ \t]*@(UTF8\s*$|Begin\s*$|Participants:|ID:)")
 MAIN_TIER = re.compile(r"^\*(\w+):[ \t]", re.MULTILINE)
 _TIME = re.compile(r"\d+(?::\d+)*(?:[.,]\d+)?")
 _LONGEST_ELAN_ROW = 100_000
 
 
 def has_headers(head: str) -> bool:
-    return head.lstrip().startswith("@") and bool(_HEADER.search(head))
+    """Whether CHAT's headers are at the top, even below a title."""
+    return bool(_HEADER.search(head if head.lstrip().startswith("@") else head[:500]))
 
 
 def starts_with_tiers(head: str) -> bool:

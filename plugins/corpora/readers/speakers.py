@@ -1,9 +1,12 @@
 """Who said an utterance, from whatever a source calls its speaker."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Self
+
+from harness.helpers.text import clean
 
 TARGET = "Target_Child"
 _ADULT_MONTHS = 18 * 12
@@ -61,8 +64,8 @@ class Speaker:
     def create(cls, code: str, role: str = "", age_months: float | None = None) -> Self:
         if plain(role) == "child":
             # In older corpora only the code tells the target from other children.
-            role = TARGET if role_named(code) == TARGET else role
-        elif plain(role) not in _ROLES:
+            role = TARGET if role_named(code) == TARGET else "Child"
+        else:
             role = _role_within(role) or role or _role_within(code)
         return cls(code, role, age_months)
 
@@ -106,5 +109,8 @@ def _role_within(name: str) -> str:
     return next((role for role in roles if role != "child"), "".join(roles[:1])).title()
 
 
+@lru_cache(1024)
 def plain(name: str) -> str:
-    return re.sub(r"[\s-]+", "_", name.strip("*: ").casefold())
+    """`**Target Child:**` as `target_child`."""
+    name = unicodedata.normalize("NFKC", clean(name)).casefold()
+    return re.sub(r"[\s-]+", "_", name.strip("*:.,\"' "))

@@ -31,7 +31,7 @@ _OVERLAP_OR_UNDERLINE = re.compile(r"[⌈⌉⌊⌋]\d?|\x02[\x01-\x04]|[<>“”
 _TERMINATOR = re.compile(r"""\+[+/"=.!?]*([.!?])$""")
 _NOT_A_WORD = re.compile(r"[&+#]|0(?![\d.,:]\d|\d*[1-9])|\([\d:.]+\)$")
 _MARKS_IN_A_WORD = re.compile(
-    r"↫[^↫]*↫|(?<=\w)[@$][\w:&+$*]*|(?<=[^\W\d]):+|Ἡ(?![\u0370-\u03ff\u1f00-\u1fff])"
+    r"↫[^↫]*↫|(?<=\w)[@$][\w:&+$*]*|(?<=[^\W\d]):+|(?<=[A-Za-z])[Ἡἡ]|Ἡ(?![\u0370-\u03ff])"
     r"|[\^()#~ˈˌ↑↓⇗↗→↘⇘∞≈≋≡∙∆∇⁎⁑⁇°◉▁▔☺♋∬Ϋ∮§∾↻⤇⤆≠]"  # noqa: RUF001
 )
 _ELEMENT = re.compile(r"<(\w+)(?: [^<>]*)?>(.*?)</\1>", re.IGNORECASE)

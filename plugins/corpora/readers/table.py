@@ -124,14 +124,15 @@ class Table(Transcripts, SplitsSentences):
                 continue
             if header := rows.sheet_header(cells, self._is_text if self.header else None):
                 text_column(header.names)  # here, two of one name can still be seen
-                sheet = Sheet(file, partial(rows.sheet_rows, cells, header), text_column, name)
-                found += [sheet] if sheet.first_rows else []
+                found.append(
+                    Sheet(file, partial(rows.sheet_rows, cells, header), text_column, name)
+                )
             else:
                 found.append(harness.LeftOut("a sheet with no column of sentences"))
         if not any(isinstance(sheet, Sheet) for sheet in found):
             where = f"in a sheet called {self.sheet}" if self.sheet else "in any sheet"
             raise self._no_column(file, f"{where}; the sheets are {', '.join(names)}")
-        return found
+        return [each for each in found if isinstance(each, harness.LeftOut) or each.first_rows]
 
     def _json_rows(self, file: harness.File) -> Iterator[rows.Row]:
         with harness.open_text(file, self.encoding) as lines:

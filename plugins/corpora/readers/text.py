@@ -7,8 +7,7 @@ import harness
 
 from .labels import LINES_JUDGED, are_labelled, labelled_turns
 from .layout import CHARACTERS_JUDGED
-from .not_sentences import shape_of
-from .signs import has_headers
+from .not_sentences import other_format, shape_of
 from .speech import from_chat, has_chat_codes, without_special_tokens
 from .transcripts import Notation, Said, Transcripts, Turn
 
@@ -41,12 +40,12 @@ class Text(Transcripts, default=True):
                 yield from labelled_turns(chain(first, rest), first)
 
     def _is_conversation(self, first: list[str]) -> bool:
-        return self.check_lines and are_labelled(first) and not has_headers("".join(first[:20]))
+        return self.check_lines and are_labelled(first) and not other_format(first)
 
     def _notation(self, first: list[str], file: harness.File) -> Notation:
         if not self.check_lines:
             return str
-        if shape := shape_of(first):
+        if shape := other_format(first) or shape_of(first):
             raise harness.HarnessError(
                 f"{file}: the lines are {shape.name}, not a sentence each. "
                 f"{shape.remedy.format(path=self.path)}, or add check_lines=false to keep them."

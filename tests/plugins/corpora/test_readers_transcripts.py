@@ -129,6 +129,7 @@ def test_a_table_of_writing_keeps_its_brackets(tmp_path):
     ("speaker", "is_adult"),
     [
         *((each, True) for each in ("Mother", "MOTHER", "*FAT:", "child's mum", "FA1", "Aunt")),
+        *((each, False) for each in ("ＣＨＩ", "CHI.", "**CHI**", "\x1b[32mCHI\x1b[0m")),
         *((each, False) for each in ("Sister", "older brother", "Target_Child", "target child")),
         *((each, False) for each in ("Child 2", "Child (Al)", "Baby", "Enfant", "MC1", "EE1")),
     ],
@@ -186,6 +187,12 @@ def test_a_brother_who_is_a_target_too_does_not_set_the_age(tmp_path):
     people, ages = "BRO Target_Child, CHI Target_Child, MOT Mother", {"BRO": "6;", "CHI": "1;6"}
     text = chat("hi .", "*BRO:\tbig .", "*CHI:\tsmall .", people=people, ages=ages)
     assert read(fill(tmp_path, {"a.cha": text}), max_age=24, speakers="all") == ["hi.", "small."]
+
+
+@pytest.mark.parametrize("case", [str.upper, str.lower])
+def test_chats_headers_count_in_any_letter_case(tmp_path, case):
+    text = chat("hi .", "*TON:\tho .", people="TON Target_Child, MOT Mother", ages={"TON": "2;"})
+    assert read(fill(tmp_path, {"a.txt": case(text)}), max_age=24) == [case("hi.")]
 
 
 @pytest.mark.parametrize(("limit", "kept"), [(35, 1), ("2;11", 1), ("2;11.10", 0), (36, 2)])
@@ -260,6 +267,11 @@ OWN_COLUMNS = "# global.columns = ID FORM HEAD\n1\tgo\t0\n\n"
         ("a.txt", "(S (NP ducks) (VP swim))\n" * 3, "bracketed trees"),
         ("a.txt", "\\ref 1\n\\tx viens\n\\ft come\n", "Toolbox fields"),
         ("a.txt", "0:01 come here\n0:04 sit down\n0:09 good\n", "captions with their times"),
+        ("a.txt", "**MOT**    who is it?\n**MOT**    you?\n", "Put a colon after each speaker"),
+        ("a.txt", '"speaker" "text"\n"Ann" "hi"\n', "a table's rows"),
+        ("a.txt", 'Ours\n{"text": "hi"}\n', "JSON records"),
+        ("a.txt", "Ours\n" + conllu("hi"), "line 1: 1 columns"),
+        ("a.txt", "Ours\n" + chat("hi"), "line 1: not CHAT"),
         ("a.csv", "gloss,token_order\nsit,1\ndown,2\n", "each row is a word.*get_utterances"),
         ("a.conllup", OWN_COLUMNS, "CoNLL-U Plus"),
         ("a.txt", OWN_COLUMNS, "CoNLL-U Plus"),
