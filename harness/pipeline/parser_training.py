@@ -24,11 +24,11 @@ def train_and_test_parser(
 ) -> None:
     from ..text.treebank import Treebank
 
-    trees = Treebank.join([trees_of(corpus) for corpus in corpora])
+    trees = Treebank.join([trees_for_parser(corpus) for corpus in corpora])
     if len(trees) < 10:
         raise HarnessError(f"{name_of(corpora[0])}: too few trees to train on. Bring 10 or more.")
     if test:
-        gold = trees_of(test)
+        gold = trees_for_parser(test)
     else:
         order, tenth = job.rng.permutation(len(trees)), len(trees) // 10
         trees, gold = trees.take(sorted(order[tenth:])), trees.take(order[:tenth])

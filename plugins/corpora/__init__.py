@@ -18,5 +18,17 @@ from .split import Split
 
 @harness.hookimpl
 def harness_corpora() -> list[type[harness.Corpus]]:
-    readers = [Babylm, Chat, Conllu, Elan, Opus, Prose, Subtitles, Table, Text, Wikiextractor]
-    return [Demo, Split, *readers]
+    return [
+        Babylm,
+        Chat,
+        Conllu,
+        Demo,
+        Elan,
+        Opus,
+        Prose,
+        Split,
+        Subtitles,
+        Table,
+        Text,
+        Wikiextractor,
+    ]

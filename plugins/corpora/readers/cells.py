@@ -80,8 +80,9 @@ def document_turns(sheet: Sheet) -> Iterator[Turn | harness.LeftOut]:
             yield EMPTY
         elif are_labelled(lines):
             for turn in labelled_turns(lines, lines):
-                is_turn = isinstance(turn, Turn)
-                yield turn._replace(document=document, age_months=months) if is_turn else turn
+                if isinstance(turn, Turn):
+                    turn = turn._replace(document=document, age_months=months)
+                yield turn
         else:
             paragraphs = unwrapped(lines) if are_wrapped(lines[:200]) else lines
             for paragraph in filter(str.strip, paragraphs):
