@@ -73,7 +73,8 @@ class CharLstm(NeuralModel, default=True):
         advance = network.babbler(streams, hardware.dtype, self.temperature)
         how = (streams, babbling.max_characters, self.temperature, hardware.device)
         chance = random.Random(babbling.seed)
-        return (network.alphabet.spell(s, chance) for s in sample_sentences(advance, END, *how))
+        sentences = sample_sentences(advance, END, *how, is_replayable=True)
+        return (network.alphabet.spell(tokens, chance) for tokens in sentences)
 
     def score(self, snapshot: Path, sentences: Sequence[str], job: harness.Job) -> list[float]:
         from ..neural.hardware import Hardware

@@ -36,6 +36,8 @@ class Shape:
 
 
 class Lstm(Network):
+    is_replayable = True
+
     first_letters: Tensor
     """How many of the input's sentences begin with each token."""
     primed: Tensor
@@ -106,9 +108,14 @@ class Lstm(Network):
 
         def advance(tokens: Tensor, draw: Draw) -> Tensor:
             nonlocal state
-            logits, state = step(tokens, state)
+            logits, following = step(tokens, state)
+            if tokens.is_cpu:
+                state = following
+            else:  # a graph finds the state where it left it
+                for old, new in zip(state, following, strict=True):
+                    old.copy_(new)
             if not self.alphabet.rare:
-                logits[:, OTHER] = -torch.inf
+                logits[:, OTHER].fill_(-torch.inf)
             return draw(torch.where((tokens == END)[:, None], first_letters, logits))
 
         return advance

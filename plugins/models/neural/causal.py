@@ -5,21 +5,24 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from transformers import AutoModelForCausalLM, AutoTokenizer, GenerationConfig
 
 from harness.helpers.text import clean
 
+from .graphs import can_replay
 from .hardware import Hardware
 from .inference import speed_up, weight_of
-from .network import Batch, Network, Span, State
-from .packing import as_batch, spans_within
+from .network import Batch, Epochs, Network, Span, State
+from .packing import EncodedText, spans_within
 from .scoring import score_spans
 
 _PLAIN_ARCHITECTURES = ("gpt2", "gpt_neox", "llama")
 _CONTEXT_NAMES = ("max_position_embeddings", "max_seq_len")
 _TREE_SIZE = 256
+_REPLAYED_ROWS_MULTIPLE = 8  # each shape of batch takes a graph of its own
 
 
 def marks(tokenizer: Any) -> tuple[int, int] | None:
@@ -71,8 +74,13 @@ class CausalNetwork(Network):
         return self._logits(tokens, (spans[:, :, None] == spans[:, None]).tril()), state
 
     def batches(self, sentences: Sequence[str], size: int) -> list[Batch]:
-        spans = list(chain.from_iterable(self._spans(sentences, with_end=True)))
-        return [as_batch(spans[i : i + size], self.is_plain) for i in range(0, len(spans), size)]
+        return self.epochs(sentences, size)(np.arange(len(sentences))) if sentences else []
+
+    def epochs(self, sentences: Sequence[str], size: int) -> Epochs:
+        text = EncodedText(sentences, lambda some: self._spans(some, with_end=True))
+        is_replayed = self.is_replayable and can_replay(self.model.device)
+        rows_multiple = _REPLAYED_ROWS_MULTIPLE if is_replayed else 1
+        return lambda order: text.batches(order, size, self.is_plain, rows_multiple)
 
     def hidden_matrices(self) -> list[Tensor]:
         outer = [each.weight for each in self.model.modules() if isinstance(each, nn.Embedding)]
@@ -82,8 +90,8 @@ class CausalNetwork(Network):
 
     def score(self, sentences: Sequence[str], with_end: bool) -> list[float]:
         spans, device = self._spans(sentences, with_end), self.model.device
-        logits_at_once = 2**25 if device.type == "cpu" else 2**28
-        at_once = min(4_096, logits_at_once // self.config.vocab_size)
+        most_tokens, most_logits = (4_096, 2**25) if device.type == "cpu" else (16_384, 2**28)
+        at_once = min(most_tokens, most_logits // self.config.vocab_size)
         tree_size = min(_TREE_SIZE, self.context) if self.is_plain else 0
         flat = list(chain.from_iterable(spans))
         scores = iter(score_spans(self._logits, flat, device, at_once, tree_size))

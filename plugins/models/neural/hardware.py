@@ -23,6 +23,7 @@ class Hardware:
         torch.manual_seed(job.seed)
         device = _device(job.device)
         if device.type == "cuda":
+            torch.cuda.set_device(device)  # for graphs, and for saving the random state
             os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")  # for repeatable sums
             torch.backends.cudnn.deterministic = True
             # Or an LSTM's products are rounded to 10 bits, and batches change scores and trees.
@@ -46,10 +47,12 @@ def cache_sized(matrix: torch.Tensor) -> Sequence[torch.Tensor]:
 
 def _device(name: str) -> torch.device:
     available = [*(f"cuda:{index}" for index in range(torch.cuda.device_count())), "cpu"]
-    # Last, so never `auto`: it is untested, and gave LSTMs wrong gradients (pytorch#190056).
     if torch.backends.mps.is_available():
         available.append("mps")
-    name = {"auto": available[0], "cuda": "cuda:0"}.get(name, name)
+    # `auto` takes only what we have tested. AMD's GPUs, which torch also calls cuda, are not, and
+    # Apple's has given LSTMs wrong gradients (pytorch#190056).
+    tested = "cuda:0" if "cuda:0" in available and not torch.version.hip else "cpu"
+    name = {"auto": tested, "cuda": "cuda:0"}.get(name, name)
     if name not in available:
         raise harness.HarnessError(
             f"torch finds no device {name}. Give --device {' or '.join(available)}."

@@ -1,10 +1,12 @@
 """What the shared loops ask of a network."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
 IGNORED = -100
@@ -13,6 +15,8 @@ IGNORED = -100
 State = tuple[Tensor, ...]
 Batch = tuple[Tensor, Tensor]
 """Tokens and the tokens that follow them, both [sequences, time]."""
+Epochs = Callable[[NDArray[np.int64]], list[Batch]]
+"""From an order of a text's sentences to the batches of an epoch."""
 
 
 class Span(NamedTuple):
@@ -24,6 +28,9 @@ class Span(NamedTuple):
 
 
 class Network(nn.Module):
+    is_replayable = False
+    """Whether `forward` meets the terms of `graphs.Replayed`, and batches come in few shapes."""
+
     @abstractmethod
     def forward(self, tokens: Tensor, state: State) -> tuple[Tensor, State]:
         """Logits [sequences, time, vocabulary], and what to carry to the next batch.
@@ -34,6 +41,10 @@ class Network(nn.Module):
     @abstractmethod
     def batches(self, sentences: Sequence[str], size: int) -> list[Batch]:
         """A text as batches of at most `size` sequences, in the order in which to read them."""
+
+    def epochs(self, sentences: Sequence[str], size: int) -> Epochs:
+        """As `batches`. A network that is slow to encode a text can do so once here."""
+        return lambda order: self.batches([sentences[i] for i in order.tolist()], size)
 
     @abstractmethod
     def hidden_matrices(self) -> list[Tensor]:

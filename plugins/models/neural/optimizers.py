@@ -1,7 +1,10 @@
 """The optimizers that `optimizer=` names."""
 
 import math
+import warnings
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import torch
@@ -30,40 +33,77 @@ class Muon(torch.optim.Optimizer):
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
         [group] = self.param_groups
-        for matrix in group["params"]:
-            if matrix.grad is None:  # an expert that this batch did not use
-                continue
-            if not self.state[matrix]:
-                self.state[matrix]["momentum"] = torch.zeros_like(matrix)
-            momentum = self.state[matrix]["momentum"].lerp_(matrix.grad, 1 - _MOMENTUM)
-            update = _orthogonal(matrix.grad.lerp(momentum, _MOMENTUM).to(self.dtype))
-            # This scale gives updates about the size of AdamW's, so that one rate suits both.
-            scale = 0.2 * math.sqrt(max(matrix.shape))
-            matrix.mul_(1 - group["lr"] * self.decay).sub_(update, alpha=group["lr"] * scale)
+        # An expert that this batch did not use has no gradient.
+        matrices = [matrix for matrix in group["params"] if matrix.grad is not None]
+        if isinstance(group["lr"], Tensor):
+            self._step_in_stacks(matrices, group["lr"])
+            return
+        for matrix in matrices:
+            update = _orthogonal(self._direction(matrix).to(self.dtype))
+            matrix.mul_(1 - group["lr"] * self.decay)
+            matrix.sub_(update, alpha=group["lr"] * _scale(matrix))
+
+    def _step_in_stacks(self, matrices: Sequence[Tensor], rate: Tensor) -> None:
+        """For a graph, whose rate is a tensor and whose time goes by its number of operations."""
+        by_shape = defaultdict(list)
+        for matrix in matrices:
+            by_shape[matrix.shape].append(matrix)
+        kept = 1 - rate * self.decay
+        for alike in by_shape.values():
+            directions = torch.stack([self._direction(matrix) for matrix in alike])
+            updates = _orthogonal(directions.to(self.dtype)).float() * (-rate * _scale(alike[0]))
+            for matrix, update in zip(alike, updates, strict=True):
+                torch.addcmul(update, matrix, kept, out=matrix)
+
+    def _direction(self, matrix: Tensor) -> Tensor:
+        assert matrix.grad is not None
+        if not self.state[matrix]:
+            self.state[matrix]["momentum"] = torch.zeros_like(matrix)
+        momentum = self.state[matrix]["momentum"].lerp_(matrix.grad, 1 - _MOMENTUM)
+        return matrix.grad.lerp(momentum, _MOMENTUM)
+
+
+def _scale(matrix: Tensor) -> float:
+    """It gives updates about the size of AdamW's, so that one rate suits both."""
+    return 0.2 * math.sqrt(max(matrix.shape))
 
 
 def _orthogonal(matrix: Tensor) -> Tensor:
-    tall = matrix.shape[0] > matrix.shape[1]
+    """Of one matrix, or of each in a stack."""
+    tall = matrix.shape[-2] > matrix.shape[-1]
     for index, (a, b, c) in enumerate(_NEWTON_SCHULZ):
-        gram = multiply(matrix.T, matrix) if tall else multiply(matrix, matrix.T)
+        gram = multiply(matrix.mT, matrix) if tall else multiply(matrix, matrix.mT)
         if index == 0:  # this bounds the largest singular value more tightly than the matrix's norm
-            bound = gram.norm(dtype=torch.float32).clamp(min=1e-14)
-            matrix, gram = matrix * bound.rsqrt(), gram / bound
+            bound = _norms(gram).clamp(min=1e-14)
+            matrix, gram = (matrix * bound.rsqrt()).to(gram.dtype), (gram / bound).to(gram.dtype)
         factor = multiply(gram, gram).mul_(c).add_(gram, alpha=b)
-        factor.diagonal().add_(a)
+        factor.diagonal(dim1=-2, dim2=-1).add_(a)
         matrix = multiply(matrix, factor) if tall else multiply(factor, matrix)
     return matrix
 
 
+def _norms(matrix: Tensor) -> Tensor:
+    each_of_stack = {"dim": (1, 2), "keepdim": True} if matrix.dim() == 3 else {}
+    norms: Tensor = matrix.norm(dtype=torch.float32, **each_of_stack)
+    return norms
+
+
 def create_optimizers(
-    options: NeuralModel, network: nn.Module, hidden: Sequence[Tensor], dtype: torch.dtype
+    options: NeuralModel,
+    network: nn.Module,
+    hidden: Sequence[Tensor],
+    dtype: torch.dtype,
+    is_replayed: bool = False,
 ) -> list[torch.optim.Optimizer]:
+    """If their steps are replayed as a graph, their rates must be set to tensors."""
     rate, decay = options.learning_rate, options.weight_decay
     rest = [each for each in network.parameters() if all(each is not other for other in hidden)]
     groups = [{"params": rest, "weight_decay": 0}, {"params": hidden, "weight_decay": decay}]
     if options.optimizer == "sgd":
-        return [torch.optim.SGD(groups, rate)]
+        return [torch.optim.SGD(groups, rate, fused=is_replayed or None)]
+    # torch warns of the first step, which is never recorded.
+    warnings.filterwarnings("ignore", "This instance was constructed with capturable=True")
+    adamw = partial(torch.optim.AdamW, betas=(0.9, 0.99), fused=True, capturable=is_replayed)
     if options.optimizer == "adamw":
-        return [torch.optim.AdamW(groups, rate, betas=(0.9, 0.99), fused=True)]
-    adam = torch.optim.AdamW(groups[:1], rate * _ADAM_SHARE, betas=(0.9, 0.99), fused=True)
-    return [Muon(hidden, rate, decay, dtype), adam]
+        return [adamw(groups, rate)]
+    return [Muon(hidden, rate, decay, dtype), adamw(groups[:1], rate * _ADAM_SHARE)]

@@ -30,7 +30,8 @@ def product_with(weight: Tensor, bias: Tensor | None, dtype: torch.dtype, rows: 
 
 def multiply(left: Tensor, right: Tensor) -> Tensor:
     """`left @ right`, with no gradient."""
-    if not (left.is_cpu and left.dtype == torch.float32 and onednn_works(left.dtype)):
+    suits_onednn = left.is_cpu and left.dim() == 2 and left.dtype == torch.float32
+    if not (suits_onednn and onednn_works(left.dtype)):
         return left @ right
     if not left.is_contiguous() and left.numel() > right.numel():  # oneDNN would copy it
         return _linear(right.T, left, None).T

@@ -1,13 +1,14 @@
 """The sampling loop: many streams at once, each running from one sentence into the next."""
 
-import heapq
 from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
+from .graphs import Function, Replayed, can_replay
 from .hardware import cache_sized
 
 WAITING = -1
@@ -21,7 +22,6 @@ Advance = Callable[[Tensor, Draw], Tensor]
 _BLOCK = 256  # tokens of a large vocabulary
 
 
-@torch.inference_mode()
 def sample_sentences(
     advance: Advance,
     end: int,
@@ -30,37 +30,67 @@ def sample_sentences(
     temperature: float,
     device: torch.device,
     steps_at_once: int = 32,
+    is_replayable: bool = False,
 ) -> Iterator[list[int]]:
     """Yield sentences without their end mark, in the order in which they were begun.
 
     A sentence is ended by force once it has more than `max_tokens`. Tokens are copied from the
-    device after every `steps_at_once` steps.
+    device after every `steps_at_once` steps. Those are one graph on a GPU, if `advance` is declared
+    to meet the terms of `graphs.Replayed`.
     """
     draw = partial(_draw, temperature=temperature)
-    tokens = torch.full((streams,), end, device=device)
-    lengths = torch.zeros_like(tokens)
-    unfinished: list[list[int]] = [[] for _ in range(streams)]
-    begun, now = [0] * streams, 0
-    finished: list[tuple[int, int, list[int]]] = []
-    while True:
+
+    @torch.inference_mode()
+    def steps(tokens: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         drawn = []
         for _ in range(steps_at_once):
             tokens = advance(tokens, draw).masked_fill_(lengths > max_tokens, end)
             lengths = (lengths + (tokens != WAITING)) * (tokens != end)
             drawn.append(tokens)
-        block = torch.stack(drawn, dim=1).cpu().numpy()  # [streams, steps]
-        rows = block.tolist()
-        for stream, step in np.argwhere(block == end).tolist():
-            sentence = unfinished[stream] + rows[stream][max(0, begun[stream] - now) : step]
-            heapq.heappush(finished, (begun[stream], stream, sentence))
-            unfinished[stream], begun[stream] = [], now + step + 1
-        for stream, row in enumerate(rows):
-            unfinished[stream] += row[max(0, begun[stream] - now) :]
-        now += steps_at_once
-        earliest_unfinished = min(begun)
-        while finished and finished[0][0] < earliest_unfinished:
-            sentence = heapq.heappop(finished)[2]
-            yield sentence[sentence.count(WAITING) :]
+        return torch.stack(drawn, dim=1), tokens, lengths
+
+    run: Function = Replayed(steps, device) if is_replayable and can_replay(device) else steps
+    tokens = torch.full((streams,), end, device=device)
+    lengths = torch.zeros_like(tokens)
+    transcript = _Transcript(streams, end)
+    while True:
+        block, tokens, lengths = run(tokens, lengths)
+        yield from transcript.extend(block.int().cpu().numpy())
+
+
+class _Transcript:
+    """What the streams have written, from the earliest sentence that is not yet handed out."""
+
+    def __init__(self, streams: int, end: int) -> None:
+        self.end = end
+        self.blocks = [np.full((streams, 1), end, np.int32)]
+        self.last_ends = np.zeros(streams, np.int64)
+        """The step of each stream's last end mark. Its unfinished sentence begins after that."""
+        self.steps = 1
+
+    def extend(self, block: NDArray[np.int32]) -> list[list[int]]:
+        """Add tokens [streams, steps]. Returns the sentences begun before every unfinished one."""
+        streams, steps = np.nonzero(block == self.end)
+        np.maximum.at(self.last_ends, streams, self.steps + steps)
+        self.blocks.append(block)
+        self.steps += block.shape[1]
+        settled = int(self.last_ends.min())
+        if not settled:
+            return []
+        written = np.concatenate(self.blocks, axis=1)
+        self.blocks = [written[:, settled:]]
+        self.last_ends -= settled
+        self.steps -= settled
+        return self._begun_before(settled, written)
+
+    def _begun_before(self, step: int, written: NDArray[np.int32]) -> list[list[int]]:
+        tokens = written[written != WAITING]  # one stream after another
+        marks = np.flatnonzero(tokens == self.end)
+        mark_steps = np.flatnonzero(written == self.end) % written.shape[1]
+        [opening] = np.nonzero(mark_steps < step)
+        opening = opening[mark_steps[opening].argsort(kind="stable")]
+        bounds = zip(marks[opening].tolist(), marks[opening + 1].tolist(), strict=True)
+        return [tokens[before + 1 : after].tolist() for before, after in bounds]
 
 
 def _draw(logits: Tensor, temperature: float) -> Tensor:
@@ -77,7 +107,7 @@ def _draw_by_blocks(logits: Tensor, temperature: float) -> Tensor:
     weights.sub_(weights.amax(dim=1, keepdim=True)).div_(temperature).exp_()
     blocks = weights.view(rows, -1, _BLOCK)
     block = _in_proportion(blocks.sum(dim=2))
-    return block * _BLOCK + _in_proportion(blocks[torch.arange(rows), block])
+    return block * _BLOCK + _in_proportion(blocks[torch.arange(rows, device=block.device), block])
 
 
 def _in_proportion(weights: Tensor) -> Tensor:

@@ -1,22 +1,20 @@
 """The training loop."""
 
-import copy
 import math
 import time
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 
 import numpy as np
-import torch
-from torch.nn.functional import cross_entropy
 
 import harness
 
 from .checkpoints import Checkpoint
+from .graphs import Function, Replayed, can_replay
 from .hardware import Hardware
 from .network import IGNORED, Batch, Network, State
-from .optimizers import create_optimizers
 from .options import NeuralModel
+from .updates import Updater, on_device
 
 SECONDS_BETWEEN_CHECKPOINTS = 120
 _FIRST_SNAPSHOT = 1 / 64
@@ -47,11 +45,18 @@ class Trainer:
         assert options.epochs and options.batch, "with_defaults fills these"
         self.epochs, self.batch = options.epochs, options.batch
         self.options, self.job, self.hardware = options, job, hardware
-        self.shown = (copy.deepcopy(network) if options.average else network).to(hardware.device)
-        self.network = network.to(hardware.device)
-        hidden = network.hidden_matrices()
-        self.optimizers = create_optimizers(options, network, hidden, hardware.dtype)
-        self.validation = network.batches(job.validation[:VALIDATION_SENTENCES], self.batch)
+        is_replayed = network.is_replayable and can_replay(hardware.device)
+        updater = Updater(network, options, hardware, is_replayed)
+        self.network, self.shown = updater.network, updater.shown
+        self.optimizers = updater.optimizers
+        self._update: Function = updater.update
+        self._validate: Function = updater.validate
+        if is_replayed:
+            self._update = Replayed(updater.update, hardware.device)
+            self._validate = Replayed(updater.validate, hardware.device)
+        validation = network.batches(job.validation[:VALIDATION_SENTENCES], self.batch)
+        self.validation = list(on_device(validation, hardware.device))
+        self.validation_tokens = sum(int((targets != IGNORED).sum()) for _, targets in validation)
         self.at = Position()
         self.carried: State = ()
         job.facts["hardware"] = str(hardware)
@@ -64,11 +69,11 @@ class Trainer:
             self.at, self.carried = Position(**restored[0]), restored[1]
             yield from map(self._snapshot, self.at.snapshots)
         at, due = self.at, self._snapshot_times()
+        batches_in = self.network.epochs(self.job.sentences, self.batch)
         while at.epoch < self.epochs:
-            order = np.random.default_rng([self.job.seed, at.epoch]).permutation
-            sentences = [self.job.sentences[i] for i in order(len(self.job.sentences))]
-            batches = self.network.batches(sentences, self.batch)
-            for batch in batches[at.batch :]:
+            chance = np.random.default_rng([self.job.seed, at.epoch])
+            batches = batches_in(chance.permutation(len(self.job.sentences)))
+            for batch in on_device(batches[at.batch :], self.hardware.device):
                 before, now = (at.epoch + (at.batch + i) / len(batches) for i in (0, 1))
                 self._step(batch, before / self.epochs)
                 self.job.progress(now, self.epochs)
@@ -96,31 +101,8 @@ class Trainer:
         at.steps += 1
         if self.options.schedule == "linear":
             factor = min(1, at.steps / _WARM_UP_STEPS, (1 - done) / _FALLING_SHARE)
-        loss, carried = self._loss(self.network, batch, self.carried, "mean")
-        self.carried = tuple(each.detach() for each in carried)
-        loss.backward()
-        torch.nn.utils.clip_grad_norm_(self.network.parameters(), self.options.clip)
-        for optimizer in self.optimizers:
-            for group in optimizer.param_groups:
-                group["lr"] = optimizer.defaults["lr"] * factor
-            optimizer.step()
-            optimizer.zero_grad()
-        if self.options.average:
-            weight = min(1, 1 / (_AVERAGED_SHARE * at.steps))
-            with torch.no_grad():
-                for mean, new in zip(
-                    self.shown.parameters(), self.network.parameters(), strict=True
-                ):
-                    mean.lerp_(new, weight)
-
-    def _loss(
-        self, network: Network, batch: Batch, state: State, reduction: str
-    ) -> tuple[torch.Tensor, State]:
-        tokens, targets = (each.to(self.hardware.device) for each in batch)
-        with self.hardware.autocast():
-            logits, state = network(tokens, state)
-        loss = cross_entropy(logits.flatten(0, 1).float(), targets.flatten(), reduction=reduction)
-        return loss, state
+        weight_in_average = min(1, 1 / (_AVERAGED_SHARE * at.steps))
+        self.carried = self._update(factor, weight_in_average, *batch, *self.carried)
 
     def _evaluate(
         self, epochs: float, is_due: bool, ends_epoch: bool
@@ -142,15 +124,15 @@ class Trainer:
             at.lowest_at_epoch_end = min(loss, at.lowest_at_epoch_end)
         self.network.train()
 
-    @torch.no_grad()
     def _validation_loss(self) -> float:
         """Bits per token."""
-        total, state = 0.0, tuple[torch.Tensor, ...]()
+        total = 0.0
+        state: State = ()
         for batch in self.validation:
-            loss, state = self._loss(self.shown, batch, state, "sum")
-            total += float(loss)
-        tokens = sum(int((targets != IGNORED).sum()) for _, targets in self.validation)
-        return total / tokens / math.log(2)
+            outputs = self._validate(*batch, *state)
+            total += float(outputs[0])
+            state = outputs[1:]
+        return total / self.validation_tokens / math.log(2)
 
     def _snapshot(self, taken: tuple[str, int, float]) -> harness.Snapshot:
         return harness.Snapshot(self.job.scratch / taken[0], taken[1], taken[2])

@@ -69,20 +69,20 @@ class Transformer(NeuralModel):
         return Trainer(network, options, training, hardware).snapshots()
 
     def babble(self, snapshot: Path, babbling: harness.Babbling) -> Iterator[str]:
-        from ..neural.causal import CausalNetwork
         from ..neural.hardware import Hardware
         from ..neural.rounds import babble_sentences
+        from .network import SmallTransformer
 
         hardware = Hardware.set_up(babbling, self.precision)
-        network = CausalNetwork.load(snapshot, hardware)
+        network = SmallTransformer.load(snapshot, hardware)
         unknown = network.tokenizer.unk_token_id
         return babble_sentences(network, babbling, hardware, self.temperature, barred=unknown)
 
     def score(self, snapshot: Path, sentences: Sequence[str], job: harness.Job) -> list[float]:
-        from ..neural.causal import CausalNetwork
         from ..neural.hardware import Hardware
+        from .network import SmallTransformer
 
-        network = CausalNetwork.load(snapshot, Hardware.set_up(job, "fp32"))
+        network = SmallTransformer.load(snapshot, Hardware.set_up(job, "fp32"))
         return network.score(sentences, with_end=True)
 
     def methods(self) -> str:

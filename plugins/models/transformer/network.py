@@ -1,6 +1,7 @@
-"""An untrained transformer, with a vocabulary learnt from the input."""
+"""The transformer, with a vocabulary learnt from the input."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers, trainers
 from transformers import GPTNeoXConfig, GPTNeoXForCausalLM, PreTrainedTokenizerFast
@@ -11,6 +12,26 @@ _END, _UNKNOWN = "</s>", "<unk>"
 _WITHIN_WHICH_TO_MERGE = r" ?\w+| ?[^\w\s]"
 
 
+class SmallTransformer(CausalNetwork):
+    """Its tokenizer is our own, so the general and much slower wrapper can be passed by."""
+
+    is_replayable = True
+
+    def encode(self, sentences: Sequence[str]) -> list[list[int]]:
+        tokenizer = self.tokenizer.backend_tokenizer
+        tokenizer.encode_special_tokens = True
+        encodings = tokenizer.encode_batch_fast(list(sentences), add_special_tokens=False)
+        return [each.ids for each in encodings]
+
+    def decode(self, tokens: list[int]) -> str:
+        pieces = self._pieces
+        return "".join([pieces[token] for token in tokens])
+
+    @cached_property
+    def _pieces(self) -> dict[int, str]:
+        return {token: piece for piece, token in self.tokenizer.get_vocab().items()}
+
+
 def new_network(
     sentences: Sequence[str],
     vocabulary: int | None,
@@ -19,7 +40,7 @@ def new_network(
     heads: int,
     dropout: float,
     context: int,
-) -> CausalNetwork:
+) -> SmallTransformer:
     """With no `vocabulary`, the tokens are characters."""
     tokenizer = _learn_tokenizer(sentences, vocabulary or 0)
     config = GPTNeoXConfig(
@@ -35,7 +56,7 @@ def new_network(
     )
     model = GPTNeoXForCausalLM(config)
     model.set_attn_implementation("eager")  # quicker on short rows; snapshots do not record it
-    return CausalNetwork(model, tokenizer)
+    return SmallTransformer(model, tokenizer)
 
 
 def _learn_tokenizer(sentences: Sequence[str], size: int) -> PreTrainedTokenizerFast:

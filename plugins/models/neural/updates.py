@@ -1,0 +1,78 @@
+"""What training does with one batch. On a GPU each method is replayed as a graph."""
+
+import copy
+from collections.abc import Iterator, Sequence
+
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from .hardware import Hardware
+from .network import Batch, Network, State
+from .optimizers import create_optimizers
+from .options import NeuralModel
+
+_BATCHES_A_COPY = 256
+
+
+class Updater:
+    def __init__(
+        self, network: Network, options: NeuralModel, hardware: Hardware, is_replayed: bool
+    ) -> None:
+        self.options, self.hardware = options, hardware
+        self.shown = (copy.deepcopy(network) if options.average else network).to(hardware.device)
+        """The network that is validated and saved."""
+        self.network = network.to(hardware.device)
+        hidden = network.hidden_matrices()
+        self.optimizers = create_optimizers(options, network, hidden, hardware.dtype, is_replayed)
+
+    def update(
+        self,
+        rate_factor: float | Tensor,
+        weight_in_average: float | Tensor,
+        tokens: Tensor,
+        targets: Tensor,
+        *state: Tensor,
+    ) -> State:
+        """Learn from a batch, and return the state to carry to the next."""
+        loss, state = self._loss(self.network, (tokens, targets), state, "mean")
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(self.network.parameters(), self.options.clip)
+        for optimizer in self.optimizers:
+            for group in optimizer.param_groups:
+                group["lr"] = optimizer.defaults["lr"] * rate_factor
+            optimizer.step()
+            optimizer.zero_grad()
+        if self.options.average:
+            self._average(weight_in_average)
+        return tuple(each.detach() for each in state)
+
+    @torch.no_grad()
+    def validate(self, tokens: Tensor, targets: Tensor, *state: Tensor) -> tuple[Tensor, ...]:
+        """The batch's summed loss, followed by the state to carry to the next."""
+        loss, state = self._loss(self.shown, (tokens, targets), state, "sum")
+        return loss, *state
+
+    @torch.no_grad()
+    def _average(self, weight: float | Tensor) -> None:
+        for mean, new in zip(self.shown.parameters(), self.network.parameters(), strict=True):
+            mean.lerp_(new, weight)
+
+    def _loss(
+        self, network: Network, batch: Batch, state: State, reduction: str
+    ) -> tuple[Tensor, State]:
+        tokens, targets = batch
+        with self.hardware.autocast():
+            logits, state = network(tokens, state)
+        loss = cross_entropy(logits.flatten(0, 1).float(), targets.flatten(), reduction=reduction)
+        return loss, state
+
+
+def on_device(batches: Sequence[Batch], device: torch.device) -> Iterator[Batch]:
+    """Many batches travel at once, since each copy waits until the GPU has nothing to do."""
+    for start in range(0, len(batches), _BATCHES_A_COPY):
+        tensors = [each for batch in batches[start : start + _BATCHES_A_COPY] for each in batch]
+        joined = torch.cat([each.flatten() for each in tensors]).to(device)
+        pieces = joined.split([each.numel() for each in tensors])
+        moved = [piece.view(each.shape) for piece, each in zip(pieces, tensors, strict=True)]
+        yield from zip(moved[::2], moved[1::2], strict=True)
