@@ -21,6 +21,12 @@ def test_apples_gpu_is_used_only_when_named(monkeypatch):
     assert set_up("mps") == Hardware(torch.device("mps"), torch.float32)
 
 
+def test_amds_gpu_is_not_chosen_unasked(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
+    monkeypatch.setattr(torch.version, "hip", "7.0")
+    assert set_up("auto").device.type == "cpu"
+
+
 @pytest.mark.parametrize(
     ("operations", "dtype"),
     [

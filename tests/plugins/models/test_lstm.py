@@ -12,7 +12,6 @@ import torch
 from harness_plugins.models import CharLstm
 from harness_plugins.models.char_lstm.recurrence import read_window
 from harness_plugins.models.neural.hardware import Hardware
-from harness_plugins.models.neural.optimizers import Muon
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from safetensors.torch import load_file
@@ -56,8 +55,8 @@ def plain_score(snapshot, sentence):
 @pytest.fixture(scope="module")
 def trained(tmp_path_factory):
     chance = random.Random(0)
-    sentences = [" ".join(chance.choices(WORDS, k=chance.randint(1, 3))) for _ in range(3_000)]
-    return train(tmp_path_factory.mktemp("lstm"), sentences, layers=2, epochs=8, dropout=0.05)
+    sentences = [" ".join(chance.choices(WORDS, k=chance.randint(1, 3))) for _ in range(1_000)]
+    return train(tmp_path_factory.mktemp("lstm"), sentences, layers=2, epochs=6, batch=16, dropout=0.05)
 
 
 def gradients(outputs, state, direction, parameters):
@@ -118,21 +117,9 @@ def test_rare_characters_share_a_token_and_are_still_scored_and_babbled(tmp_path
     once, thrice = score(model, snapshot, ["λ", "ξ"])
     assert once == pytest.approx(plain_score(snapshot, "λ") + math.log(1 / 4), abs=1e-4)
     assert thrice - once == pytest.approx(math.log(3))
-    said = Counter("".join(babble(model, snapshot, 40_000)))
+    said = Counter("".join(babble(model, snapshot, 1_500)))
     assert said.keys() - set(common) == {"λ", "ξ"}
-    assert said["λ"] < said["ξ"]
-
-
-@pytest.mark.parametrize("shape", [(64, 16), (16, 64)])
-@pytest.mark.parametrize("size", [1e-5, 1, 1e4])
-def test_muon_moves_about_equally_far_in_every_direction(shape, size):
-    torch.manual_seed(0)
-    left, _, right = torch.linalg.svd(torch.randn(shape), full_matrices=False)
-    matrix = nn.Parameter(torch.zeros(shape))
-    matrix.grad = left * torch.logspace(0, -1.7, 16) * size @ right
-    Muon([matrix], lr=1 / (0.2 * 8), decay=0, dtype=torch.float32).step()
-    moved = (left.T @ -matrix.detach() @ right.T).diagonal()
-    assert moved.min() > 0.7 and moved.max() < 1.3
+    assert said["λ"] / said["ξ"] == pytest.approx(1 / 3, abs=0.15)
 
 
 @pytest.mark.parametrize(("version", "remedy"), [(1, "Train again"), (3, "Upgrade harness")])

@@ -1,5 +1,4 @@
 import math
-import shutil
 from collections import Counter
 from itertools import islice
 
@@ -107,10 +106,10 @@ class Chain(harness.Parser):
             yield [harness.Word(form, "X", i, "obj") for i, form in enumerate(sentence.split())]
 
 
-def test_rho_rises_in_a_run_whose_folder_babbles_without_the_cache(tmp_path, empty_cache):
+def test_rho_rises_in_a_run_whose_folder_babbles_without_the_cache(tmp_path, monkeypatch):
     run = harness.run(
-        corpus="demo:size=12000",
-        model="transformer:hidden=64,layers=1,epochs=3,snapshots=3",
+        corpus="demo:size=8000",
+        model="transformer:hidden=32,layers=1,epochs=3,snapshots=2,learning_rate=0.02",
         parser=Chain,
         metric="catenae-correlation",
         out=tmp_path / "run",
@@ -121,7 +120,7 @@ def test_rho_rises_in_a_run_whose_folder_babbles_without_the_cache(tmp_path, emp
     assert not run.failures
     rho = run.results.query("measure == 'rho' and stage.notna()").sort_values("stage").value
     assert rho.iloc[-1] > rho.fillna(0).iloc[0] + 0.2
-    shutil.rmtree(empty_cache)
+    monkeypatch.setenv("HARNESS_CACHE", str(tmp_path / "empty"))
     text = harness.babble(run, words=50)
     assert sum(map(count_words, text)) == 50
     assert text == harness.babble(run, words=50) != harness.babble(run, words=50, seed=2)
