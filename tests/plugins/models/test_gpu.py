@@ -85,7 +85,7 @@ def test_an_interrupted_training_ends_the_same(name, sentences, tmp_path, monkey
 
 @pytest.fixture(scope="module", params=["lstm, two layers", "transformer"])
 def trained(request, sentences, tmp_path_factory):
-    model = MODELS[request.param].model_copy(update={"epochs": 12, "snapshots": 1})
+    model = MODELS[request.param].model_copy(update={"epochs": 10, "snapshots": 1, "batch": 8})
     return model, next(model.learn(training_in(tmp_path_factory.mktemp("gpu"), sentences))).folder
 
 

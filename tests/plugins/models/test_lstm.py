@@ -55,8 +55,8 @@ def plain_score(snapshot, sentence):
 @pytest.fixture(scope="module")
 def trained(tmp_path_factory):
     chance = random.Random(0)
-    sentences = [" ".join(chance.choices(WORDS, k=chance.randint(1, 3))) for _ in range(1_000)]
-    return train(tmp_path_factory.mktemp("lstm"), sentences, layers=2, epochs=6, batch=16, dropout=0.05)
+    sentences = [" ".join(chance.choices(WORDS, k=chance.randint(1, 3))) for _ in range(3_000)]
+    return train(tmp_path_factory.mktemp("lstm"), sentences, layers=2, epochs=8, dropout=0.05)
 
 
 def gradients(outputs, state, direction, parameters):

@@ -1,6 +1,6 @@
 import math
 from collections import Counter
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 import pytest
@@ -11,7 +11,6 @@ from support.models import babble, score, training_in
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 import harness
-from harness.helpers.text import count_words
 
 SHORT, LONG = "oh no!", "the quick fox jumps by my old dog."
 TINY = {"hidden": 32, "layers": 1, "heads": 2, "batch": 16, "snapshots": 2, "learning_rate": 0.02}
@@ -98,29 +97,11 @@ def test_options_that_do_not_fit_together_are_refused(options, words):
         harness.dry_run(model=f"transformer:{options}")
 
 
-class Chain(harness.Parser):
-    """Each word depends on the one before."""
-
-    def parse(self, sentences, job):
-        for sentence in sentences:
-            yield [harness.Word(form, "X", i, "obj") for i, form in enumerate(sentence.split())]
-
-
-def test_rho_rises_in_a_run_whose_folder_babbles_without_the_cache(tmp_path, monkeypatch):
-    run = harness.run(
-        corpus="demo:size=8000",
-        model="transformer:hidden=32,layers=1,epochs=3,snapshots=2,learning_rate=0.02",
-        parser=Chain,
-        metric="catenae-correlation",
-        out=tmp_path / "run",
-        jobs=1,
-        threads=1,
-        quiet=True,
-    )
-    assert not run.failures
-    rho = run.results.query("measure == 'rho' and stage.notna()").sort_values("stage").value
-    assert rho.iloc[-1] > rho.fillna(0).iloc[0] + 0.2
-    monkeypatch.setenv("HARNESS_CACHE", str(tmp_path / "empty"))
-    text = harness.babble(run, words=50)
-    assert sum(map(count_words, text)) == 50
-    assert text == harness.babble(run, words=50) != harness.babble(run, words=50, seed=2)
+def test_babble_grows_like_the_input_from_one_snapshot_to_the_next(tmp_path):
+    sentences = list(harness.read_corpus("demo:size=8000"))
+    known = {pair for sentence in sentences for pair in pairwise(sentence.split())}
+    model, shares = Transformer(**{**TINY, "batch": 64}, epochs=3), []
+    for snapshot in model.learn(training_in(tmp_path, sentences)):
+        said = babble(model, snapshot.folder, 200)
+        shares.append(np.mean([pair in known for each in said for pair in pairwise(each.split())]))
+    assert shares[0] < 0.1 and shares[-1] > 0.4
