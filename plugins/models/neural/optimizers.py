@@ -83,8 +83,10 @@ def _orthogonal(matrix: Tensor) -> Tensor:
 
 
 def _norms(matrix: Tensor) -> Tensor:
-    each_of_stack = {"dim": (1, 2), "keepdim": True} if matrix.dim() == 3 else {}
-    norms: Tensor = matrix.norm(dtype=torch.float32, **each_of_stack)
+    is_stack = matrix.dim() == 3
+    norms: Tensor = matrix.norm(
+        dim=(1, 2) if is_stack else None, keepdim=is_stack, dtype=torch.float32
+    )
     return norms
 
 
