@@ -3,6 +3,7 @@
 A small network keeps a GPU waiting for Python. A replay needs no Python, and no compiler.
 """
 
+import os
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
@@ -14,7 +15,8 @@ Function = Callable[..., tuple[Tensor, ...]]
 
 
 def can_replay(device: torch.device) -> bool:
-    return device.type == "cuda" and not torch.version.hip
+    is_wanted = os.environ.get("HARNESS_CUDA_GRAPHS") == "1"
+    return is_wanted and device.type == "cuda" and not torch.version.hip
 
 
 @dataclass

@@ -39,6 +39,13 @@ def sentences():
     return [" ".join(chance.choices(WORDS, k=length)) for length in lengths]
 
 
+@pytest.fixture(scope="module", autouse=True)
+def with_graphs():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HARNESS_CUDA_GRAPHS", "1")
+        yield
+
+
 @pytest.fixture
 def replays(monkeypatch):
     """Grows by one with each replay."""
