@@ -49,6 +49,6 @@ def conllu(text, forms=None, **comments):
     lines = [f"# {key} = {value}" for key, value in {**comments, "text": text}.items()]
     spacing = "SpaceAfter=No" if forms else "_"
     for number, form in enumerate(forms or text.split(), 1):
-        head, relation = (0, "root") if number == 1 else (1, "dep")
+        head, relation = (0, "root") if number == 1 else (1, "obj")
         lines.append(f"{number}\t{form}\t_\tNOUN\t_\t_\t{head}\t{relation}\t_\t{spacing}")
     return "\n".join(lines) + "\n\n"

@@ -98,11 +98,13 @@ class Sheet:
 
     def _holds_speakers(self, name: str) -> bool:
         """Whatever it is called, as long as it is not called after who is spoken to."""
-        if name == self.text or any(word.startswith(_HEARER) for word in name.split("_")):
+        if name in (self.text, *KNOWN) or any(word.startswith(_HEARER) for word in name.split("_")):
             return False
         values = [value for row in self.first_rows if (value := cell(row, (name,)))]
         roles = [role for value in values if len(value) < 30 and (role := role_named(value))]
-        return len(roles) > len(values) / 2 and (len(set(roles)) > 1 or roles[0] == TARGET)
+        # With no adult among them, `boy` and `girl` only describe the children.
+        are_adults = {Speaker(role=role).is_adult for role in set(roles)}
+        return len(roles) > len(values) / 2 and are_adults == {True, False}
 
     @cached_property
     def has_speakers(self) -> bool:

@@ -147,8 +147,9 @@ def test_what_follows_a_turn_unlabelled_is_the_same_speakers(tmp_path):
     assert read(tmp_path / "a.txt") == ["no", "not", "go on"]
 
 
-def test_who_is_spoken_to_is_not_who_speaks(tmp_path):
-    fill(tmp_path, {"a.csv": "addressee,text\nCHI,one\nFAT,two\n"})
+@pytest.mark.parametrize("cells", [("addressee", "CHI", "FAT"), ("sex", "boy", "girl")])
+def test_not_every_column_of_roles_says_who_speaks(tmp_path, cells):
+    fill(tmp_path, {"a.csv": delimited(zip(cells, ("text", "one", "two"), strict=True))})
     assert read(tmp_path) == ["one", "two"]
 
 
