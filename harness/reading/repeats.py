@@ -88,7 +88,9 @@ class Repeats:
             ]
             letters = "".join(texts).encode(errors="replace").translate(None, b" \t\n")
             if starts_document:
-                so_far = hashlib.sha256()
+                # One script, gone through at two ages, makes two recordings.
+                age = next((each.age_months for each in part if isinstance(each, Utterance)), None)
+                so_far = hashlib.sha256(f"{age} ".encode())
             so_far.update(letters)
             is_short = (
                 len(letters) < _SHORTEST_DOCUMENT_BYTES or len(texts) < _SHORTEST_DOCUMENT_SENTENCES

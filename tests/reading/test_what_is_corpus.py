@@ -105,6 +105,11 @@ def test_a_folder_of_zips_gives_a_transcript_that_two_hold_once(tmp_path, caplog
     assert "pool: left out 12 sentences of documents repeating another" in caplog.text
 
 
+def test_one_script_at_two_ages_is_two_recordings(tmp_path):
+    fill(tmp_path, {f"{age}.cha": chat(*story("Al"), ages={"CHI": f"{age};"}) for age in (2, 3)})
+    assert read(tmp_path) == story("Al") * 2
+
+
 def test_a_long_document_is_streamed_and_still_known_again(tmp_path):
     class Endless(harness.FileCorpus):
         def read(self, file):
