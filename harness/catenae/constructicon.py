@@ -186,13 +186,17 @@ class Constructicon:
             best = np.sort(np.append(mi, -np.inf))[-n:]
             how = (*about_symbols, form_range(kind, size), *counting, best, n, MAX_CATENAE)
             found = np.vstack(self._walk_on_threads(kernels.search, rows, *how))
-            if len(found) + len(mi) * (n == MAX_CATENAE) > MAX_CATENAE:
+            listed = len(found)
+            if n == MAX_CATENAE:  # the whole list is wanted, so the smaller catenae stay too
+                listed += len(mi)
+            if listed > MAX_CATENAE:
                 raise HarnessError(
                     f"The list would pass {MAX_CATENAE:,} catenae. "
                     "Lower --top, or raise --min-frequency."
                 )
             padded = np.pad(found[:, :size], ((0, 0), (0, width - size)), constant_values=NONE)
-            elements, frequency = np.vstack([elements, padded]), np.append(frequency, found[:, -1])
+            elements = np.vstack([elements, padded])
+            frequency = np.append(frequency, found[:, -1])
             mi = np.append(mi, sign * self._mi(found[:, :size], found[:, -1]))
             if len(mi) > n:
                 kept = mi >= np.partition(mi, -n)[-n]
@@ -210,12 +214,19 @@ class Constructicon:
             wanted, inverse = np.unique(elements[places, :size], axis=0, return_inverse=True)
             yield places, np.ascontiguousarray(wanted), inverse.ravel(), rows
 
-    def _walk(self, rows: NDArray[np.int32], wanted: NDArray[np.int32], *out: Any) -> NDArray[Any]:
+    def _walk(
+        self,
+        rows: NDArray[np.int32],
+        wanted: NDArray[np.int32],
+        offsets: NDArray[np.int64] | None = None,
+        sets: NDArray[np.int32] | None = None,
+    ) -> NDArray[np.int64]:
+        """A tally of each wanted catena. Its rows' numbers go into `sets`, from its offset."""
+        if offsets is None or sets is None:
+            offsets, sets = np.zeros(len(wanted), np.int64), np.empty(0, np.int32)
         counts = np.zeros((len(wanted), 3), np.int64)
-        out = out or (np.zeros(len(wanted), np.int64), np.empty(0, np.int32))
-        forest = self.forest
-        how = (forest.types, len(forest.symbols), wanted, counts, *out)
-        self._walk_on_threads(kernels.look_up, rows, *how)
+        types, symbols = self.forest.types, len(self.forest.symbols)
+        self._walk_on_threads(kernels.look_up, rows, types, symbols, wanted, counts, offsets, sets)
         return counts
 
     def _occurrences(self, catenae: Catenae, by_sentence: bool) -> "csr_array":
@@ -224,7 +235,8 @@ class Constructicon:
         sets_so_large = int(self.set_counts[: catenae.sizes.max(initial=0) + 1].sum())
         width = self.forest.sentences if by_sentence else sets_so_large
         # Row 0 stands for every catena that cannot occur here.
-        blocks, row_of, rows_so_far = [csr_array((1, width), dtype=bool)], np.zeros(len(catenae)), 1
+        blocks = [csr_array((1, width), dtype=bool)]
+        row_of, rows_so_far = np.zeros(len(catenae), np.int64), 1
         for places, wanted, inverse, rows in self._by_size(catenae):
             offsets = np.append(0, self._walk(rows, wanted)[:, kernels.INSTANCES].cumsum())
             if offsets[-1] >= np.iinfo(np.int32).max:
@@ -239,4 +251,4 @@ class Constructicon:
             blocks[-1].sum_duplicates()
             row_of[places] = rows_so_far + inverse
             rows_so_far += len(wanted)
-        return vstack(blocks, format="csr")[row_of.astype(np.int64)]
+        return vstack(blocks, format="csr")[row_of]

@@ -27,7 +27,8 @@ class Trainable(harness.Parser):
 
     def train(self, trees: "harness.Treebank", target: Path, job: harness.Job, quick: bool) -> None:
         if quick:
-            trees = trees.take(range(max(1, (trees.lengths.cumsum() <= _TOY_WORDS).sum())))
+            fitting = int((trees.lengths.cumsum() <= _TOY_WORDS).sum())
+            trees = trees.take(range(max(1, fitting)))
         self._train(trees, target, job, None if quick else self.iterations)
 
     @abstractmethod

@@ -71,6 +71,14 @@ def test_a_snapshot_babbles_by_itself(study, name, model, seed):
     assert len(set(sentences)) > 2
 
 
+def test_a_snapshot_babbles_without_the_files_that_its_options_name(study):
+    [entry] = Path("run/snapshots").glob("*/hf-*/entry.json")
+    record = json.loads(entry.read_bytes())
+    record["model"] |= {"tokenizer": str(study / "gone"), "trust_remote_code": True}
+    entry.write_text(json.dumps(record), encoding="utf-8")
+    assert harness.babble("run", words=10, model="hf")
+
+
 def test_snapshots_score_as_they_did(study):
     sentences = Path("sentences.txt").read_text(encoding="utf-8").splitlines()
     recorded = json.loads(Path("scores.json").read_bytes())

@@ -70,7 +70,7 @@ class HuggingFace(NeuralModel, name="hf"):
             raise ValueError("revisions are for a model on the hub. For folders, give checkpoints")
         if self.commits and len(self.commits) != max(1, len(self.revisions)):
             raise ValueError("give one of commits for each revision, or leave them out")
-        if self.fine_tune and (self.checkpoints or self.revisions[1:] or self.words_seen):
+        if self.fine_tune and (self.checkpoints or len(self.revisions) > 1 or self.words_seen):
             raise ValueError("fine_tune makes its own stages. Give it one model, and no words_seen")
         for option in _TRAINING_OPTIONS:
             is_changed = getattr(self, option) != type(self).model_fields[option].default
@@ -80,7 +80,8 @@ class HuggingFace(NeuralModel, name="hf"):
 
     def ready(self) -> Self:
         labels = [source.label for source in self._sources()]
-        if (self.words_seen or labels[1:]) and len(self.words_seen) != len(labels):
+        needs_words_seen = bool(self.words_seen) or len(labels) > 1
+        if needs_words_seen and len(self.words_seen) != len(labels):
             raise harness.HarnessError(
                 f"{self.name or self.checkpoints}: words_seen has {len(self.words_seen)} numbers. "
                 f"Give one for each stage, in this order: {', '.join(labels)}."
@@ -173,10 +174,13 @@ class HuggingFace(NeuralModel, name="hf"):
             # Any other model may have seen the validation text.
             if self.trained_on_input and len(sources) > 1 and validation:
                 score = sum(self.score(folder, validation, training))
-                tokens = sum(len(each) + self._by_sentence for each in network.encode(validation))
+                tokens = sum(map(len, network.encode(validation)))
+                if self._by_sentence:
+                    tokens += len(validation)  # the end marks
                 loss = -score / tokens / math.log(2)
             seen = self.words_seen[number] if self.words_seen else None
-            yield harness.Snapshot(folder, seen, loss, label=source.label if sources[1:] else "")
+            label = source.label if len(sources) > 1 else ""
+            yield harness.Snapshot(folder, seen, loss, label=label)
             training.progress(number + 1, len(sources))
 
     def _load(self, snapshot: Path, hardware: "Hardware") -> "CausalNetwork":

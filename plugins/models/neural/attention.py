@@ -31,7 +31,8 @@ def _attend(
     keys, values = (_buffer(key), _buffer(value)) if is_large_step else (None, None)
     if keys is None or values is None:
         return sdpa_attention_forward(module, query, key, value, mask, **more)
-    queries = (query.float() * more["scaling"]).reshape(rows * heads, size)
+    scaling = more.get("scaling") or size**-0.5  # transformers 5.0 gives none for GPT-2
+    queries = (query.float() * scaling).reshape(rows * heads, size)
     scores, mixed = torch.empty(rows * heads, key.shape[2]), torch.zeros(rows * heads, size)
     _match(queries.numpy(), keys, scores.numpy())
     _mix(scores.softmax(dim=1).numpy(), values, mixed.numpy())

@@ -11,6 +11,7 @@ import harness
 from harness.helpers.text import count_words
 
 _FIRST_SHARE = 1 / 64
+_DEFAULT_ORDERS = {"words": 3, "characters": 7}
 
 
 class Ngram(harness.Model):
@@ -50,7 +51,8 @@ class Ngram(harness.Model):
         for last in np.unique(np.searchsorted(words, shares * words[-1])):
             text = Coded(types, stream[: ends[last] + 1])
             language = Language.fit(text, self.unit, self._order, self.discount)
-            language.save(folder := training.new_folder())
+            folder = training.new_folder()
+            language.save(folder)
             bits = -float(language.score_tokens(validation).sum()) / math.log(2)
             training.progress(int(words[last]), int(words[-1]))
             yield harness.Snapshot(folder, int(words[last]), bits / characters if bits else None)
@@ -67,7 +69,7 @@ class Ngram(harness.Model):
 
     def methods(self) -> str:
         discounts = f"a discount of {self.discount:g}" if self.discount else "estimated discounts"
-        spelling = ", backing off to a character model of spelling" * (self.unit == "words")
+        spelling = ", backing off to a character model of spelling" if self.unit == "words" else ""
         return (
             f"The learner ngram was a {self._order}-gram model of {self.unit} with interpolated "
             f"Kneser–Ney smoothing and {discounts} (Kneser & Ney, 1995; Chen & Goodman, 1999)"
@@ -76,4 +78,4 @@ class Ngram(harness.Model):
 
     @property
     def _order(self) -> int:
-        return self.order or (3 if self.unit == "words" else 7)
+        return self.order or _DEFAULT_ORDERS[self.unit]

@@ -41,7 +41,10 @@ class KneserNey:
         keys, suffixes, ends = [np.array([ABSENT])], [np.array([ABSENT])], [1]
         longest = np.full(len(tokens), _ROOT)  # the longest n-gram so far that ends at each token
         contexts = longest.copy()
-        while len(keys) <= order and len(places := np.flatnonzero(contexts != ABSENT)):
+        for length in range(1, order + 1):
+            places = np.flatnonzero(contexts != ABSENT)
+            if not len(places):  # no sentence is this long
+                break
             distinct, which = _unique(contexts[places] * vocabulary + tokens[places])
             keys.append(distinct)
             suffixes.append(np.empty(len(distinct), np.int64))
@@ -49,15 +52,20 @@ class KneserNey:
             nodes = np.full(len(tokens), ABSENT)
             nodes[places] = longest[places] = which + ends[-1]
             ends.append(ends[-1] + len(distinct))
-            contexts = _next_contexts(nodes, stream, len(keys) - 1)
+            contexts = _next_contexts(nodes, stream, length)
         suffix = np.concatenate(suffixes)
         counts = np.bincount(np.append(longest, suffix[1:]), minlength=len(suffix))
         discounts = [
             (discount,) * 3 if discount else _estimate_discounts(counts[start:end])
             for start, end in pairwise(ends)
         ]
-        small = (counts.astype(np.int32), suffix.astype(np.int32))
-        return cls(np.concatenate(keys), *small, np.array(ends), np.array(discounts))
+        return cls(
+            keys=np.concatenate(keys),
+            counts=counts.astype(np.int32),
+            suffixes=suffix.astype(np.int32),
+            level_ends=np.array(ends),
+            discounts=np.array(discounts),
+        )
 
     @property
     def vocabulary(self) -> int:
@@ -182,5 +190,6 @@ def _estimate_discounts(counts: Integers) -> tuple[float, ...]:
     n = np.bincount(np.minimum(counts, 5), minlength=5).tolist()
     if not all(n[1:5]):
         return _DEFAULT_DISCOUNTS
+    # n[k] is the number of n-grams that occur k times.
     estimates = tuple(k - (k + 1) * n[1] / (n[1] + 2 * n[2]) * n[k + 1] / n[k] for k in (1, 2, 3))
     return estimates if min(estimates) > 0 else _DEFAULT_DISCOUNTS

@@ -39,9 +39,8 @@ class Language:
         if unit == "characters":
             return cls(types, ngrams, None)
         # Each word counts once, since a new word looks like the rare ones, not the frequent.
-        return cls(
-            types, ngrams, cls.fit(encode(types, "characters"), "characters", _SPELLING_ORDER)
-        )
+        spelling = cls.fit(encode(types, "characters"), "characters", _SPELLING_ORDER)
+        return cls(types, ngrams, spelling)
 
     @property
     def unit(self) -> Unit:
@@ -83,8 +82,9 @@ class Language:
     @classmethod
     def load(cls, folder: Path) -> Self:
         described = read_versioned(folder / "model.json", _FORMAT)
+        path = folder / "ngrams.safetensors"
         try:
-            arrays = load_file(path := folder / "ngrams.safetensors")
+            arrays = load_file(path)
         except (SafetensorError, FileNotFoundError):
             raise harness.HarnessError(
                 f"{path}: damaged or gone. Restore it from a copy."

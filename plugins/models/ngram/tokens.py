@@ -53,4 +53,9 @@ def _tokens_of(word: str) -> list[str]:
     opening, core, closing = split_punctuation(word)
     if not core:
         return [word] if word else []
-    return [*filter(None, [opening and opening + _GLUE, core, closing and _GLUE + closing])]
+    tokens = [core]
+    if opening:
+        tokens.insert(0, opening + _GLUE)
+    if closing:
+        tokens.append(_GLUE + closing)
+    return tokens

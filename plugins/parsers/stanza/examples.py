@@ -10,11 +10,15 @@ from ..examples import Sentence, written
 
 def labels(sentence: Sentence) -> str:
     """A digit a character: 1 ends a token and 3 one of several words; 2 and 4 the sentence too."""
-    return "".join(
-        "0" * (token.after_space + len(token.text) - 1)
-        + str((3 if len(token.words) > 1 else 1) + (position == len(sentence)))
-        for position, token in enumerate(sentence, 1)
-    )
+    digits = ""
+    for position, token in enumerate(sentence, 1):
+        ending = 3 if len(token.words) > 1 else 1
+        if position == len(sentence):
+            ending += 1
+        if token.after_space:
+            digits += "0"
+        digits += "0" * (len(token.text) - 1) + str(ending)
+    return digits
 
 
 def pieces(sentence: Sentence, most_characters: int) -> Iterator[Sentence]:

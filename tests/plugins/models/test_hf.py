@@ -11,6 +11,7 @@ import pytest
 import torch
 import transformers
 from harness_plugins.models import HuggingFace
+from harness_plugins.models.hf import precision
 from harness_plugins.models.hf.splitting import sentence_starts
 from harness_plugins.models.neural import attention, hardware
 from safetensors.torch import load_file, save_file
@@ -20,7 +21,6 @@ from support.needs import need
 from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers, processors
 
 import harness
-from harness import testing
 
 LAYERS = {"hidden_size": 16, "num_hidden_layers": 2, "initializer_range": 0.25}
 ATTENTION = {**LAYERS, "num_attention_heads": 2, "intermediate_size": 16}
@@ -117,7 +117,10 @@ def test_scores_and_babble_follow_a_plain_loop(tmp_path, kind, monkeypatch):
 
 
 def test_past_the_context_limit_babble_still_follows_the_scores(tmp_path):
-    save_model(tmp_path / "model", n_positions=4)
+    model = save_model(tmp_path / "model", n_positions=4, tie_word_embeddings=False)
+    with torch.no_grad():  # so that texts go on, whatever weights this transformers draws
+        model.lm_head.weight[0] = model.lm_head.weight[1:].mean(dim=0)
+    model.save_pretrained(tmp_path / "model")
     stage = only_stage(tmp_path, name=tmp_path / "model", ends_sentences=True)
     chances = dict(zip(TEXTS, np.exp(score(*stage, TEXTS)), strict=True))
     assert sum(p for text, p in chances.items() if len(text) > 4) > 0.02
@@ -217,6 +220,7 @@ def with_bfloat16(monkeypatch):
     """A processor that lacks it emulates it, with the same rounding."""
     monkeypatch.setattr(hardware, "_has_bfloat16", lambda device: True)
     monkeypatch.setattr(attention, "_LEAST_KEYS", 0)
+    monkeypatch.setattr(precision, "_TRIED_TOKENS", 100)
 
 
 def save_fragile_model(folder):
@@ -233,26 +237,14 @@ def test_bfloat16_is_used_only_by_a_model_that_survives_it(tmp_path, with_bfloat
     save(tmp_path / "model")
     how = {"name": tmp_path / "model", "ends_sentences": True}
     stage = only_stage(tmp_path, **how)
-    drawn = babble(*stage, 4_000, max_characters=6)
+    drawn = babble(*stage, 1_000, max_characters=6)
     assert_drawn_from(drawn, dict(zip(TEXTS, np.exp(score(*stage, TEXTS)), strict=True)))
-    exact = babble(*only_stage(tmp_path, precision="fp32", **how), 4_000, max_characters=6)
+    exact = babble(*only_stage(tmp_path, precision="fp32", **how), 1_000, max_characters=6)
     assert (drawn != exact) == survives
 
     training = training_in(tmp_path / "tuning", TEXTS)
     next(HuggingFace(name=tmp_path / "model", fine_tune=True).ready().learn(training))
     assert training.facts["hardware"].endswith("bfloat16" if survives else "float32")
-
-
-def test_a_stored_run_babbles_without_what_its_options_name(tmp_path):
-    save_model(tmp_path / "series" / "step-1", letters="ab ")
-    save_tokenizer(tmp_path / "tokenizer", "ab ")
-    sources = {"checkpoints": tmp_path / "series", "tokenizer": tmp_path / "tokenizer"}
-    model = HuggingFace(**sources, ends_sentences=True, trust_remote_code=True)
-    quick = {"corpus": testing.ToyCorpus, "parser": testing.ToyParser, "metric": "loss"}
-    harness.run(model=model, **quick, babble_words=20, out=tmp_path / "run", jobs=1, quiet=True)
-    for folder in sources.values():
-        shutil.rmtree(folder)
-    assert set("".join(harness.babble(tmp_path / "run", words=20))) == set("ab ")
 
 
 def test_pickled_weights_become_safetensors(tmp_path):

@@ -1,4 +1,4 @@
-"""What every parser must get right, and UDPipe's downloads."""
+"""The UDPipe parser and its downloads, and the core's handling of any parser."""
 
 import hashlib
 import re
@@ -18,20 +18,17 @@ from harness import testing
 from harness.helpers.text import write_sentences
 from harness.pipeline.parser_training import accuracy
 
-both = pytest.mark.parametrize("name", ["udpipe", "stanza"])
 ENGLISH = "english-ewt-ud-2.5-191206.udpipe"
 FRENCH = "french-gsd-ud-2.5-191206.udpipe"
 
 
 @pytest.fixture(scope="module")
-def toys(tmp_path_factory):
-    """A small model for each parser."""
-    folder = unpack(tmp_path_factory.mktemp("parsers"))
-    return {"udpipe": folder / "toy.udpipe", "stanza": folder / "toy-stanza"}
+def toy(tmp_path_factory):
+    return unpack(tmp_path_factory.mktemp("parsers")) / "toy.udpipe"
 
 
 def test_train_parser_writes_a_model_and_reports_its_accuracy(cli):
-    printed = cli("train-parser", "demo:size=1500", "--quick", "-o", "toy.udpipe").stdout
+    printed = cli("train-parser", "demo:size=1000", "--quick", "-o", "toy.udpipe").stdout
     scores = dict(re.findall(r"(UPOS|LAS) ([\d.]+)", printed))
     assert 70 < float(scores["LAS"]) <= 100
     assert 85 < float(scores["UPOS"]) <= 100
@@ -50,11 +47,6 @@ def test_accuracy_aligns_words_that_were_tokenized_differently():
     assert scores == pytest.approx({"upos": 200 / 7, "uas": 400 / 7, "las": 200 / 7, "words": 4})
 
 
-@both
-def test_the_contract_is_kept(toys, name):
-    testing.check_parser(built_in("parser", f"{name}:model={toys[name]}"))
-
-
 class Awkward(harness.Corpus):
     def sentences(self):
         return [
@@ -67,8 +59,8 @@ class Awkward(harness.Corpus):
         ]
 
 
-def test_awkward_lines_stay_in_step(toys):
-    trees = harness.parse(Awkward, f"udpipe:model={toys['udpipe']}", jobs=1)
+def test_awkward_lines_stay_in_step(toy):
+    trees = harness.parse(Awkward, f"udpipe:model={toy}", jobs=1)
     expected = ["adogruns.", "acatsits.", "aball.", "ba" * 2000, "look.it'sadog!see?"]
     assert ["".join(forms) for forms in trees.split("form")] == expected
     assert trees.parsed.tolist() == [True, True, True, False, True]
@@ -92,11 +84,9 @@ class Words(harness.Metric):
         return {"same": ours == theirs == {("she", "ca", "n't", "jump")}}
 
 
-@pytest.mark.parametrize(
-    ("name", "tokenize"), [("udpipe", False), ("udpipe", True), ("stanza", True)]
-)
-def test_input_and_babble_get_the_same_words(toys, tmp_path, name, tokenize):
-    parser, model = f"{name}:model={toys[name]}", testing.ToyModel(stages=1)
+@pytest.mark.parametrize("tokenize", [False, True])
+def test_input_and_babble_get_the_same_words(toy, tmp_path, tokenize):
+    parser, model = f"udpipe:model={toy}", testing.ToyModel(stages=1)
     run = harness.run(
         corpus=Contracting,
         model=model,
@@ -109,8 +99,8 @@ def test_input_and_babble_get_the_same_words(toys, tmp_path, name, tokenize):
     assert [row["value"] for row in run.rows if row["measure"] == "same" and row["stage"]] == [1]
 
 
-def test_a_model_changed_under_its_name_is_checked_again(toys, tmp_path):
-    model = shutil.copy(toys["udpipe"], tmp_path / "my.model")
+def test_a_model_changed_under_its_name_is_checked_again(toy, tmp_path):
+    model = shutil.copy(toy, tmp_path / "my.model")
     study = {"corpus": testing.ToyCorpus, "model": testing.ToyModel, "metric": Words, "jobs": 1}
     harness.dry_run(parser=f"udpipe:model={model}", **study)
     model.write_bytes(b"not a model")
@@ -119,19 +109,20 @@ def test_a_model_changed_under_its_name_is_checked_again(toys, tmp_path):
     assert not (tmp_path / "run").exists()
 
 
-def test_parse_writes_conllu_that_reads_back(toys, cli, tmp_path):
+def test_parse_writes_conllu_that_reads_back(toy, cli, tmp_path):
     sentences = ["don't eat the ball!", "where's Mommy's cup?", "don't eat the ball!"]
     write_sentences(tmp_path / "a.txt", sentences)
-    cli("parse", "a.txt", "--parser", f"udpipe:model={toys['udpipe']}", "-o", "a.conllu.gz")
-    assert cli("corpus", "a.conllu.gz").stdout.splitlines() == sentences
-    assert "[the ball]\t2\t" in cli("catenae", "a.conllu.gz", "--top", "all").stdout
+    cli("parse", "a.txt", "--parser", f"udpipe:model={toy}", "-o", "a.conllu.gz")
+    assert list(harness.read_corpus(tmp_path / "a.conllu.gz")) == sentences
+    counted = harness.Constructicon(harness.read_conllu(tmp_path / "a.conllu.gz"))
+    assert counted.look_up(["[the ball]"]).frequency.tolist() == [2]
     assert "is the input" in cli.error("parse", "a.txt", "-o", "a.txt")
 
 
 @pytest.fixture
-def hosts(toys, tmp_path, monkeypatch, empty_cache):
+def hosts(toy, tmp_path, monkeypatch, empty_cache):
     """Two local folders in place of the publisher and its mirror, and the paths requested."""
-    content = toys["udpipe"].read_bytes()
+    content = toy.read_bytes()
     for host in ("one", "two"):
         (tmp_path / host).mkdir()
         for name in (ENGLISH, FRENCH):
@@ -176,10 +167,10 @@ def spoil(file, how):
 
 @pytest.mark.parametrize("host", ["one", "two"])
 @pytest.mark.parametrize("how", ["absent", "a web page", "cut short"])
-def test_one_good_source_is_enough(hosts, toys, tmp_path, host, how):
+def test_one_good_source_is_enough(hosts, toy, tmp_path, host, how):
     spoil(tmp_path / host / FRENCH, how)
     model = built_in("parser", "udpipe:language=fr").ready().model
-    assert model.read_bytes() == toys["udpipe"].read_bytes()
+    assert model.read_bytes() == toy.read_bytes()
 
 
 def test_a_mirror_alone_is_enough(hosts):
@@ -195,9 +186,9 @@ def test_with_no_good_source_each_fault_is_named_and_nothing_is_kept(hosts, tmp_
     assert not list(empty_cache.rglob("*.udpipe"))
 
 
-def test_the_first_download_pins_the_checksum(hosts, toys, tmp_path):
+def test_the_first_download_pins_the_checksum(hosts, toy, tmp_path):
     french = built_in("parser", "udpipe:language=fr")
-    model, whole = french.ready().model, toys["udpipe"].read_bytes()
+    model, whole = french.ready().model, toy.read_bytes()
     (tmp_path / "one" / FRENCH).write_bytes(whole + b"\0")  # it would load
     spoil(model, "cut short")
     assert french.ready().model.read_bytes() == whole
@@ -229,6 +220,6 @@ def test_french_does_not_get_english_trees_unasked(hosts, tmp_path):
     ):
         with pytest.raises(harness.HarnessError, match="udpipe:language=fr"):
             call()
-    assert len(harness.parse(tmp_path / "fr.txt", "udpipe:language=en")) == 200
+    assert len(harness.parse(tmp_path / "fr.txt", "udpipe:language=en", jobs=1)) == 200
     with pytest.raises(harness.HarnessError, match="udpipe:language=fr"):
         harness.parse(tmp_path / "fr.txt", f"udpipe:sha256={'0' * 64}")  # the download fails too

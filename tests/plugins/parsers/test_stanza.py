@@ -20,6 +20,7 @@ from harness_plugins.parsers.stanza.examples import labels, pieces
 from support.serving import serving_files
 
 import harness
+from harness import testing
 
 SENTENCES = ["the dog can't see a cat.", "look. the dogs swim! do they?", "ba " * 150 + "ba", "no"]
 
@@ -66,6 +67,10 @@ def test_the_toy_parses_the_demo_with_features_and_lemmas(toy, job):
     assert [word.form for word in tree] == ["the", "dogs", "ca", "n't", "see", "a", "cat", "."]
     assert (tree[1].lemma, tree[1].head, tree[1].relation) == ("dog", 5, "nsubj")
     assert "Number=Plur" in tree[1].feats and "Number=Sing" in tree[6].feats
+
+
+def test_the_contract_is_kept(toy):
+    testing.check_parser(Stanza(model=toy))
 
 
 def test_the_last_letter_is_not_taken_for_a_full_stop(toy, job):
