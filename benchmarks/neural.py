@@ -7,6 +7,7 @@ other steps follow in the same process. The script runs under any release, which
 """
 
 import argparse
+import math
 import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -60,7 +61,9 @@ def time_steps(name: str, sentences: list[str], device: str) -> None:
             with reported(name, f"babbling {sizes['words']:,} words, {stage} snapshot"):
                 babble(model, snapshot.folder, harness.Babbling(**job, **sizes))
         with reported(name, f"scoring {len(test):,} sentences"):
-            model.score(best.folder, test, harness.Job(**job))
+            scores = model.score(best.folder, test, harness.Job(**job))
+        bits = -math.fsum(scores) / math.log(2) / sum(len(sentence) + 1 for sentence in test)
+        print(f"| `{name}` | test loss | {bits:.4f} bits a character |", flush=True)
 
 
 def main() -> None:
