@@ -3,10 +3,7 @@
 import itertools
 import json
 import random
-import threading
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
 import numpy as np
@@ -15,6 +12,7 @@ from harness_plugins.parsers.biaffine import Biaffine, engine, training
 from harness_plugins.parsers.biaffine.trees import best_heads
 from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
+from support.serving import serving_files
 
 import harness
 from harness import testing
@@ -227,15 +225,6 @@ def test_unusable_options_are_explained(toy):
 
 @pytest.fixture
 def server(tmp_path, empty_cache):
-    requests = []
-
-    class Handler(SimpleHTTPRequestHandler):
-        def log_request(self, *_):
-            requests.append(self.path)
-
-        def log_message(self, *_):
-            pass
-
     def publish(repository, prefix, readme="README.md"):
         folder = tmp_path / "site" / repository / "r2.16"
         folder.mkdir(parents=True)
@@ -245,12 +234,8 @@ def server(tmp_path, empty_cache):
             (folder / f"{prefix}-ud-{part}.conllu").write_text(trees, "utf-8")
         return folder
 
-    handler = partial(Handler, directory=tmp_path / "site")
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as listening:
-        threading.Thread(target=listening.serve_forever, args=[0.01], daemon=True).start()
-        url = f"http://127.0.0.1:{listening.server_port}"
+    with serving_files(tmp_path / "site") as (url, requests):
         yield SimpleNamespace(url=url, publish=publish, requests=requests)
-        listening.shutdown()
 
 
 def test_two_runs_fetch_and_train_english_once_between_them(server, caplog):
