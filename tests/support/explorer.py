@@ -22,10 +22,20 @@ class Server(NamedTuple):
     pid: int
 
 
+_WITH_QUICK_HASHES = """
+from harness.cli import main
+from harness_plugins.colag.web import accounts
+
+accounts.HASH_METHOD = "scrypt:1024:8:1"
+main()
+"""
+
+
 @contextmanager
-def serving(data, *flags):
+def serving(data, *flags, quick_hashes=False):
     """A server on a free port of the loopback. It is killed, so nothing is saved on the way out."""
-    line = [sys.executable, "-m", "harness", "colag", "serve", "--data", data, "--port", "0"]
+    program = ["-c", _WITH_QUICK_HASHES] if quick_hashes else ["-m", "harness"]
+    line = [sys.executable, *program, "colag", "serve", "--data", data, "--port", "0"]
     with subprocess.Popen([*line, *flags], stdout=subprocess.PIPE, encoding="utf-8") as process:
         try:
             url = re.match(r"Serving at (http://127\.0\.0\.1:\d+)/", process.stdout.readline())

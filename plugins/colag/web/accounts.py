@@ -20,6 +20,7 @@ from .fields import check_length, digest
 
 LONGEST_NAME, SHORTEST_PASSWORD, LONGEST_PASSWORD = 200, 8, 1000
 LOGIN_SECONDS = 14 * 24 * 3600
+HASH_METHOD = "scrypt"
 _CODE_LETTERS = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789"  # none that look alike
 _hashing = threading.Semaphore(2)  # each scrypt hash takes 32 MB
 
@@ -150,7 +151,7 @@ def _replace_secrets(connection: sqlite3.Connection, user: int, password_hash: s
 def _hash_password(password: str) -> str:
     check_length(password, "The password", LONGEST_PASSWORD, SHORTEST_PASSWORD)
     with _hashing:
-        return generate_password_hash(_as_typed_anywhere(password), "scrypt")
+        return generate_password_hash(_as_typed_anywhere(password), HASH_METHOD)
 
 
 def _as_typed_anywhere(password: str) -> str:

@@ -4,9 +4,11 @@ import csv
 import re
 
 import pytest
+from click.testing import CliRunner
 from support import colag_reference as reference
 
 import harness
+import harness.cli
 
 FORCES = {".": "DEC", "?": "Q", "!": "IMP"}
 
@@ -23,6 +25,15 @@ def corpus(options):
     return list(harness.read_corpus(f"colag:{options}"))
 
 
+def parse(*arguments):
+    line = ["parse", *arguments, "--jobs", "1"]
+    return CliRunner().invoke(harness.cli.harness, line, catch_exceptions=False).stdout
+
+
+def study(folder, **settings):
+    harness.run(out=folder / "run", jobs=1, quiet=True, metric="grammaticality", **settings)
+
+
 @pytest.mark.parametrize(("name", "grammar"), [("english", 611), ("german+WHM=0", 2189)])
 def test_a_fifth_of_the_patterns_are_withheld(name, grammar):
     language = reference.languages()[grammar]
@@ -33,17 +44,18 @@ def test_a_fifth_of_the_patterns_are_withheld(name, grammar):
     assert set(map(as_sentence, corpus(f"language={name},withheld=0"))) == language
 
 
-def test_a_lexicon_changes_only_the_words(cli, tmp_path):
+def test_a_lexicon_changes_only_the_words(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     (tmp_path / "words.txt").write_text("Verb taberu miru # two\nO1 sushi\n[+WA] -wa\nS[+WH] dare")
     options = "language=japanese,size=3000"
     bare, ours = corpus(options), corpus(f"{options},lexicon=builtin")
-    mine = cli("corpus", f"colag:{options},lexicon=words.txt").stdout.splitlines()
+    mine = corpus(f"{options},lexicon=words.txt")
     tokens = {"taberu": "Verb", "miru": "Verb", "sushi": "O1", "dare": "S[+WH]", "-wa": "[+WA]"}
     assert [re.sub("|".join(tokens), lambda word: tokens[word[0]], line) for line in mine] == bare
     assert all(word in " ".join(mine) for word in tokens)
     assert [(len(s.split()), s[-1]) for s in ours] == [(len(s.split()), s[-1]) for s in bare]
     assert not re.search(r"[A-Z\[]", "".join(ours))
-    parsed = cli("parse", f"colag:{options},lexicon=words.txt").stdout
+    parsed = parse(f"colag:{options},lexicon=words.txt")
     assert "\tsushi-wa\tO1\tNOUN\t" in parsed
     assert "unparsed" not in parsed
 
@@ -64,7 +76,7 @@ def test_bad_lexicons(tmp_path, lines, expected):
         corpus(f"lexicon={tmp_path / 'words.txt'}")
 
 
-def test_dependency_trees(cli, tmp_path):
+def test_dependency_trees(tmp_path):
     expected = {
         "O3[+WH] Aux S Not Verb O1 P?": "5 obl 5 aux 5 nsubj 5 advmod 0 root 5 obj 1 case 5 punct",
         "Verb S P.": "0 root 1 nsubj 1 obl 1 punct",
@@ -73,12 +85,12 @@ def test_dependency_trees(cli, tmp_path):
         "S Verb": "0 unparsed 1 unparsed",
     }
     (tmp_path / "text.txt").write_text("\n".join(expected))
-    blocks = cli("parse", "text.txt", "--parser", "colag").stdout.strip().split("\n\n")
+    blocks = parse(str(tmp_path / "text.txt"), "--parser", "colag").strip().split("\n\n")
     rows = [[line.split("\t") for line in b.splitlines() if line[0] != "#"] for b in blocks]
     assert [" ".join(f"{r[6]} {r[7]}" for r in own) for own in rows] == list(expected.values())
 
 
-def test_grammaticality_of_known_texts_and_of_a_learner(cli, tmp_path):
+def test_grammaticality_of_known_texts_and_of_a_learner(tmp_path):
     languages = reference.languages()
     english, larger = sorted(languages[611]), sorted(languages[867])
     shown = set(map(as_sentence, corpus("size=30000")))
@@ -90,11 +102,10 @@ def test_grammaticality_of_known_texts_and_of_a_learner(cli, tmp_path):
     (tmp_path / "texts").mkdir()
     for name, lines in texts.items():
         (tmp_path / "texts" / f"{name}.txt").write_text("\n".join(lines))
-    models = "--model texts:path=texts --model stl-minimal-chain"
-    cli("run", "--corpus", "colag:size=30000", *models.split(), "--metric", "grammaticality",
-        "--out", "run", "--jobs", 1)  # fmt: skip
+    models = [f"texts:path={tmp_path / 'texts'}", "stl-minimal-chain"]
+    study(tmp_path, corpus="colag:size=30000", model=models)
     found = {}
-    for row in csv.DictReader((tmp_path / "run/results.csv").read_text().splitlines()):
+    for row in csv.DictReader((tmp_path / "run/results.csv").read_text("utf-8").splitlines()):
         sample = found.setdefault((row["model"].split(":")[0], row["stage"]), {})
         sample[row["measure"]] = float(row["value"]) if row["value"] else None
 
@@ -116,16 +127,17 @@ def test_grammaticality_of_known_texts_and_of_a_learner(cli, tmp_path):
     assert found["stl-minimal-chain", "7"]["in_domain"] == 1
 
 
-def test_a_learner_refuses_other_corpora(cli, tmp_path):
+def test_a_learner_refuses_other_corpora(tmp_path):
     (tmp_path / "text.txt").write_text("S Verb.\n" * 50)
-    flags = "--corpus text.txt --model tla --parser colag --jobs 1"
-    assert "--corpus colag" in cli.error("run", *flags.split())
+    with pytest.raises(harness.HarnessError, match="--corpus colag"):
+        study(tmp_path, corpus=tmp_path / "text.txt", model="tla", parser="colag")
 
 
-def test_the_nearest_grammars_name_their_corpus(cli, tmp_path):
+def test_the_nearest_grammars_name_their_corpus(tmp_path):
     corpora = ["colag:size=2000", "colag:size=3000"]
-    flags = f"--corpus {corpora[0]} --corpus {corpora[1]} --model stl-random --out run --jobs 1"
-    cli("run", *flags.split(), "--metric", "grammaticality")
+    study(tmp_path, corpus=corpora, model="stl-random")
     [table] = (tmp_path / "run").rglob("nearest.csv")
-    assert [row["corpus"] for row in csv.DictReader(table.read_text().splitlines())] == corpora
-    assert "of 13 counts the values" in (tmp_path / "run/report.html").read_text()
+    assert [
+        row["corpus"] for row in csv.DictReader(table.read_text("utf-8").splitlines())
+    ] == corpora
+    assert "of 13 counts the values" in (tmp_path / "run/report.html").read_text("utf-8")

@@ -7,11 +7,14 @@ import shutil
 import subprocess
 from collections import Counter, defaultdict
 from itertools import product
+from unittest.mock import Mock
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from harness_plugins.colag import api as colag
-from harness_plugins.colag.generator.cache import cached_tables
+from harness_plugins.colag.generator import cache as domain_cache
+from harness_plugins.colag.generator.loading import tables
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import colag_reference as reference
@@ -262,18 +265,17 @@ def test_notes_stay_text_in_one_cell():
     assert row["note"] == f"'=1+1 {row['sentence_id']} {row['structure_id']}"
 
 
-def test_a_damaged_domain_is_generated_again(cli, cache, tmp_path, monkeypatch):
-    expected = command("sentences", "german").stdout
-    cached_tables()  # this process may have loaded the domain from another cache
-    [stored] = cache.rglob("domain.npz")
-    copy, damaged = tmp_path / stored.relative_to(cache), bytearray(stored.read_bytes())
-    damaged[len(damaged) // 2] ^= 1
-    copy.parent.mkdir(parents=True)
-    copy.write_bytes(damaged)
+def test_a_damaged_domain_is_generated_again(tmp_path, monkeypatch):
+    monkeypatch.setattr(domain_cache, "generate", generate := Mock(return_value=tables()))
     monkeypatch.setenv("HARNESS_CACHE", str(tmp_path))
-    for generating in (True, False):
-        done = cli("colag", "sentences", "german")
-        assert (done.stdout, "Generating" in done.stderr) == (expected, generating)
+    domain_cache.cached_tables()
+    [stored] = tmp_path.rglob("domain.npz")
+    damaged = bytearray(stored.read_bytes())
+    damaged[len(damaged) // 2] ^= 1
+    stored.write_bytes(damaged)
+    for _ in range(2):
+        assert all(map(np.array_equal, domain_cache.cached_tables(), generate.return_value))
+        assert generate.call_count == 2
 
 
 def test_the_api_refuses_bad_input_at_once():

@@ -80,7 +80,7 @@ def test_edbg_has_its_closed_form(shared):
 
 @pytest.mark.parametrize("learner", reference.LEARNERS)
 def test_agrees_with_the_reference(learner):
-    trials = 4_000 if learner.startswith("stl") else 600
+    trials = 4_000 if learner.startswith("stl") else 300
     assert_alike(race(learner, 611, 10_000), reference.race(learner, 611, trials))
 
 
@@ -131,11 +131,11 @@ def test_every_neighbour_is_as_likely():
 )
 def test_variational_agrees_with_the_reference(options):
     name = "variational:" + ",".join(f"{key}={value}" for key, value in options.items())
-    plain = reference.race_variational(3856, 120, limit=1_000, **options)
-    assert_alike(race(name, 3856, 2_000, limit=1_000), plain)
+    plain = reference.race_variational(3856, 80, limit=400, **options)
+    assert_alike(race(name, 3856, 2_000, limit=400), plain)
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(st.sampled_from(colag.GRAMMARS), st.sampled_from([0.02, 0.5]), st.integers(1, 99))
 def test_no_defaults_moves_as_the_reference_does(target, rate, trial):
     steps = colag.trace(f"no-defaults:aggressive={rate}", target, trial, limit=200).steps

@@ -100,7 +100,7 @@ class Keyboard:
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("data")) as started:
+    with serving(tmp_path_factory.mktemp("data"), quick_hashes=True) as started:
         yield started
 
 

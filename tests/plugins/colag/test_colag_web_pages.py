@@ -25,7 +25,7 @@ def data(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def server(data):
-    with serving(data) as started:
+    with serving(data, quick_hashes=True) as started:
         yield started
 
 

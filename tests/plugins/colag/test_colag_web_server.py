@@ -1,28 +1,38 @@
 """`harness colag serve` as a process. The other tests of the explorer start it as these do."""
 
+import os
 import socket
 import sqlite3
 import stat
-from contextlib import closing
+from contextlib import closing, nullcontext
 from unittest.mock import Mock
 
 import pytest
+from support.colag_commands import command
 from support.explorer import Visitor, annotate_at_once, recovery_code, serving, stored_annotations
+
+from harness import HarnessError
+
+
+def refusal(*flags):
+    with pytest.raises(HarnessError) as raised:
+        command("serve", *flags)
+    return str(raised.value)
 
 
 def test_twenty_clients_lose_nothing_even_if_the_server_is_killed(tmp_path):
-    with serving(tmp_path) as server:
+    with serving(tmp_path, quick_hashes=True) as server:
         written, seconds = annotate_at_once(server, clients=20, each=5)
     assert len(seconds) == 100
     assert stored_annotations(tmp_path) == written
 
 
-def test_the_operator_resets_a_password_while_the_server_runs(tmp_path, cli):
+def test_the_operator_resets_a_password_while_the_server_runs(tmp_path):
     data = tmp_path / "data"
     with serving(data) as server:
         before = Visitor(server).register("ada")
         before.submit("/sentences/7", {"note-pattern": "kept"})
-        code = cli("colag", "serve", "--data", data, "--reset-password", "ada").stdout.strip()
+        code = command("serve", "--data", data, "--reset-password", "ada").stdout.strip()
         assert not before.is_logged_in()
         after = Visitor(server)
         assert after.log_in("ada").status_code == 400
@@ -30,10 +40,12 @@ def test_the_operator_resets_a_password_while_the_server_runs(tmp_path, cli):
         newest = recovery_code(after.recover("ada", code))
         assert after.pattern_annotations("sentence=7") == {7: "kept"}
     file = data / "colag-explorer.sqlite"
-    assert [stat.S_IMODE(path.stat().st_mode) for path in (data, file)] == [0o700, 0o600]
+    if os.name == "posix":  # Windows has no such modes
+        assert [stat.S_IMODE(path.stat().st_mode) for path in (data, file)] == [0o700, 0o600]
+    assert b"scrypt:32768:8:1$" in file.read_bytes()
     for secret in ("a new password", newest, newest.replace("-", "")):
         assert secret.encode() not in file.read_bytes()
-    assert "no user 'Ada'" in cli.error("colag", "serve", "--data", data, "--reset-password", "Ada")
+    assert "no user 'Ada'" in refusal("--data", data, "--reset-password", "Ada")
 
 
 def test_behind_a_tls_proxy(tmp_path):
@@ -63,8 +75,6 @@ def test_behind_a_tls_proxy(tmp_path):
 def test_a_file_that_is_newer_or_foreign_is_refused_and_left_alone(tmp_path, change, message):
     from harness_plugins.colag.web.database import Database
 
-    from harness import HarnessError
-
     file = Database(tmp_path / "users.sqlite").path
     with closing(sqlite3.connect(file)) as connection:
         connection.execute(change)
@@ -77,14 +87,11 @@ def test_a_file_that_is_newer_or_foreign_is_refused_and_left_alone(tmp_path, cha
 def test_bad_arguments_get_one_line(tmp_path, cli, monkeypatch):
     monkeypatch.setenv("HARNESS_DATA", str(tmp_path))
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        assert "another --host or --port" in cli.error(
-            "colag", "serve", "--port", taken.getsockname()[1]
-        )
-    assert "not a URL" in cli.error("colag", "serve", "--public-url", "class.example")
-    assert f"{tmp_path}/colag-explorer.sqlite: no such file" in cli.error(
-        "colag", "serve", "--reset-password", "ada"
-    )
-    (tmp_path / "colag-explorer.sqlite").write_text("a letter to a friend" * 100)
+        assert "another --host or --port" in refusal("--port", taken.getsockname()[1])
+    assert "not a URL" in refusal("--public-url", "class.example")
+    file = tmp_path / "colag-explorer.sqlite"
+    assert f"{file}: no such file" in refusal("--reset-password", "ada")
+    file.write_text("a letter to a friend" * 100, "utf-8")
     assert "damaged" in cli.error("colag", "serve", "--port", "0")
 
 
@@ -92,8 +99,9 @@ def test_bad_arguments_get_one_line(tmp_path, cli, monkeypatch):
 def test_an_open_server_warns_and_trusts_no_proxy(tmp_path, monkeypatch, capsys, public_url):
     from harness_plugins.colag.web import server
 
-    # An unbound socket gives 0.0.0.0 as its address, and nothing can connect to it.
-    monkeypatch.setattr(server, "_listen", lambda host, port: socket.socket())
+    # A stand-in, so that the test opens no port to other computers.
+    listener = Mock(getsockname=lambda: ("0.0.0.0", 8611))
+    monkeypatch.setattr(server, "_listen", lambda host, port: nullcontext(listener))
     monkeypatch.setattr(server, "create_server", create := Mock())
     server.run(tmp_path / "users.sqlite", "0.0.0.0", 0, public_url)
     assert "passwords travel unencrypted" in capsys.readouterr().err
