@@ -13,6 +13,7 @@ Every `sh` and `python` block is run, in order. A comment on the line above a bl
 import argparse
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -24,12 +25,16 @@ from tempfile import TemporaryDirectory, TemporaryFile
 from typing import NamedTuple
 from urllib.request import urlopen
 
+import psutil
+
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 _BLOCK = re.compile(
     r"^(?:<!-- (\w+): ([^\n]*) -->\n)?```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE
 )
-_RUNNERS = {"sh": ["bash", "-e", "-o", "pipefail", "-c"], "python": [sys.executable, "-c"]}
+# On Windows, a bare "bash" would start WSL's and not Git's.
+_BASH = shutil.which("bash") or "bash"
+_RUNNERS = {"sh": [_BASH, "-e", "-o", "pipefail", "-c"], "python": [sys.executable, "-c"]}
 
 
 class Block(NamedTuple):
@@ -51,24 +56,45 @@ def answers(url: str, server: subprocess.Popen) -> bool:
     return False
 
 
+def stop(process: subprocess.Popen) -> None:
+    """And whatever it left in the background. Windows can find that only while the block runs."""
+    if sys.platform != "win32":
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGTERM)
+    elif process.poll() is None:
+        for child in psutil.Process(process.pid).children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                child.kill()
+        process.kill()
+    process.wait()
+
+
+def provide(source: Path, target: Path) -> None:
+    """As a link, or on Windows, where few users may make links, as a copy."""
+    if sys.platform != "win32":
+        target.symlink_to(source.resolve())
+    elif source.is_dir():
+        shutil.copytree(source, target)
+    else:
+        shutil.copy(source, target)
+
+
 def run(block: Block, folder: Path) -> str | None:
     """The block's output, if it fails."""
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     where = {"cwd": folder, "env": {**os.environ, "PATH": path, "HARNESS_DATA": str(folder)}}
-    with TemporaryFile("w+") as log:
+    with TemporaryFile("w+", encoding="utf-8", errors="replace") as log:
         line = [*_RUNNERS[block.language], block.text]
         process = subprocess.Popen(line, **where, stdout=log, stderr=log, start_new_session=True)
         worked = answers(block.argument, process) if block.mark == "serves" else not process.wait()
-        with suppress(ProcessLookupError):  # and whatever it left in the background
-            os.killpg(process.pid, signal.SIGTERM)
-        process.wait()
+        stop(process)
         log.seek(0)
         return None if worked else log.read()
 
 
 def follow(page: Path, data: Path | None, folder: Path) -> bool:
     for source in [ROOT / "benchmarks", ROOT / "examples", *(data.iterdir() if data else ())]:
-        (folder / source.name).symlink_to(source.resolve())
+        provide(source, folder / source.name)
     for block in blocks(page):
         is_left_out = block.mark == "needs" and not (data and block.argument == "data")
         if block.mark == "file":

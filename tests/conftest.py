@@ -53,7 +53,8 @@ def browser(tmp_path_factory):
     options.binary_location = program
     flags = ["headless", "disable-gpu", "disable-quic", "no-first-run", "disable-sync"]
     flags += ["disable-background-networking", "disable-component-update", "window-size=1200,900"]
-    flags += ["no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        flags.append("no-sandbox")
     for flag in [*flags, f"user-data-dir={tmp_path_factory.mktemp('profile')}"]:
         options.add_argument(f"--{flag}")
     with webdriver.Chrome(options, webdriver.ChromeService(driver)) as opened:

@@ -17,7 +17,7 @@ class Command:
 
     def __call__(self, *arguments, status=0):
         done = subprocess.run(
-            self.line(*arguments), cwd=self.folder, capture_output=True, text=True
+            self.line(*arguments), cwd=self.folder, capture_output=True, encoding="utf-8"
         )
         assert done.returncode == status, done.stdout + done.stderr
         assert "Traceback" not in done.stderr, done.stderr

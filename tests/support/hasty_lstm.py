@@ -1,9 +1,9 @@
 """A char-LSTM that saves its state at every step, and can be told to die after some of them."""
 
 import os
-import signal
 from pathlib import Path
 
+import psutil
 from harness_plugins.models.char_lstm import CharLstm
 from harness_plugins.models.neural import training as loop
 
@@ -19,7 +19,7 @@ class HastyLstm(CharLstm):
             steps.append(done)
             Path("steps.txt").write_text(str(len(steps)))
             if len(steps) == last:
-                os.kill(os.getpid(), signal.SIGKILL)
+                psutil.Process().kill()
 
         training.progress = count
         return super().learn(training)
