@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
 
 import transformers
@@ -115,7 +116,7 @@ def _read(
         return getattr(transformers, reader).from_pretrained(
             place, revision=commit, trust_remote_code=trust_remote_code, **more
         )
-    except (OSError, ValueError, SafetensorError) as error:
+    except (OSError, ValueError, SafetensorError, UnpicklingError) as error:
         fault = _first_sentence(error)
         if "trust_remote_code" in str(error):
             fault, remedy = "it comes with code", "Read that, and add trust_remote_code=true."

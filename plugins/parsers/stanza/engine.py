@@ -43,6 +43,11 @@ class Engine:
         except (torch.OutOfMemoryError, torch.AcceleratorError):
             raise
         except Exception as error:  # a damaged file can fail in any way
+            if isinstance(error, UnpicklingError) and "not in the zipfile format" in str(error):
+                raise harness.HarnessError(
+                    f"{folder.path}: torch {torch.__version__} no longer reads the format of "
+                    "Stanza's files. Install one that does: pip install 'torch<2.16'."
+                ) from None
             raise broken(folder.path, _cause(error)) from error
         # This batch size is read from the model, not from the pipeline's options.
         with suppress(AttributeError, KeyError):  # it changes only the speed

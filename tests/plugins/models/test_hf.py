@@ -371,6 +371,11 @@ def test_a_models_own_code_runs_only_when_asked(tmp_path, own_code):
         babble(HuggingFace(**model.model_dump()), snapshot, 1)
 
 
+def with_a_pickled_object(folder):
+    (folder / "model.safetensors").unlink()
+    torch.save({"weights": SimpleNamespace()}, folder / "pytorch_model.bin")
+
+
 def without_a_weight(folder):
     weights = load_file(folder / "model.safetensors")
     kept = {name: each.clone() for name, each in weights.items() if "ln_f.bias" not in name}
@@ -388,6 +393,7 @@ def without_a_weight(folder):
         (lambda folder: [file.unlink() for file in folder.glob("tokenizer*")], "tokenizer="),
         (lambda folder: save_tokenizer(folder, "abc"), "its own tokenizer"),
         (lambda folder: save_tokenizer(folder, "ab", end=None), "bos_token"),
+        (with_a_pickled_object, "Weights only load failed"),
         (without_a_weight, "lack transformer.ln_f.bias"),
     ],
 )

@@ -10,6 +10,7 @@ import subprocess
 import sys
 from functools import partial
 from pathlib import Path
+from pickle import UnpicklingError
 from types import SimpleNamespace
 
 import numpy as np
@@ -177,6 +178,15 @@ def test_a_model_file_cannot_run_code(copy, job, processor):
     with pytest.raises(harness.HarnessError, match="other than weights"):
         parse(copy, ["a dog."], job)
     assert not (copy / "sprung").exists()
+
+
+def test_a_torch_that_cannot_read_stanzas_format_is_named(copy, job, monkeypatch):
+    def refuse(*arguments, **options):  # as torch 2.16 does
+        raise UnpicklingError("Cannot use it with a checkpoint that is not in the zipfile format")
+
+    monkeypatch.setattr("torch.load", refuse)
+    with pytest.raises(harness.HarnessError, match=r"pip install 'torch<2\.16'"):
+        parse(copy, ["a dog."], job)
 
 
 def test_an_absent_language_or_device_names_those_present(toy, job):
