@@ -14,7 +14,7 @@ from .folder import ModelFolder
 if TYPE_CHECKING:
     from .engine import Engine
 
-_TESTED_VERSION = "1.15.*"
+_TESTED_VERSION = "1.15.1"
 
 
 class Stanza(Trainable, name="stanza"):
