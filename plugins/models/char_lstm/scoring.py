@@ -10,17 +10,15 @@ from .network import Lstm
 from .recurrence import Step
 
 _AT_ONCE = 2_048
-_AT_ONCE_ON_GPU = 16_384
 _ROWS_MULTIPLE = 32  # oneDNN compiles a product anew for each number of rows
 
 
 @torch.inference_mode()
 def score_sentences(network: Lstm, sentences: Sequence[str]) -> list[float]:
     step, distinct = network.stepper(torch.float32, _AT_ONCE // 4), sorted(set(sentences))
-    at_once = _AT_ONCE if network.primed.is_cpu else _AT_ONCE_ON_GPU
     scores = {}
-    for start in range(0, len(distinct), at_once):
-        batch = distinct[start : start + at_once]
+    for start in range(0, len(distinct), _AT_ONCE):
+        batch = distinct[start : start + _AT_ONCE]
         for sentence, score in zip(batch, _score(network, step, batch), strict=True):
             scores[sentence] = float(score) + network.alphabet.log_share_of_other(sentence)
     return [scores[sentence] for sentence in sentences]

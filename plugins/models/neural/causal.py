@@ -90,8 +90,8 @@ class CausalNetwork(Network):
 
     def score(self, sentences: Sequence[str], with_end: bool) -> list[float]:
         spans, device = self._spans(sentences, with_end), self.model.device
-        most_tokens, most_logits = (4_096, 2**25) if device.type == "cpu" else (16_384, 2**28)
-        at_once = min(most_tokens, most_logits // self.config.vocab_size)
+        logits_at_once = 2**25 if device.type == "cpu" else 2**28
+        at_once = min(4_096, logits_at_once // self.config.vocab_size)
         tree_size = min(_TREE_SIZE, self.context) if self.is_plain else 0
         flat = list(chain.from_iterable(spans))
         scores = iter(score_spans(self._logits, flat, device, at_once, tree_size))

@@ -67,14 +67,10 @@ def sample_texts(
 
 
 def _affordable_streams(network: CausalNetwork, hardware: Hardware, words: int) -> int:
-    config = network.config
+    config, on_cpu = network.config, hardware.device.type == "cpu"
     a_token = 2 * getattr(config, "num_hidden_layers", 1) * getattr(config, "hidden_size", 1_024)
-    a_stream = a_token * max(64, 2 * words) + 2 * config.vocab_size  # numbers in memory
-    most_streams, most_numbers = (2_048, 2**29) if hardware.device.type == "cpu" else (8_192, 2**30)
-    if hardware.device.type == "cuda":  # where a step takes about as long for any number of streams
-        memory = torch.cuda.get_device_properties(hardware.device).total_memory
-        most_streams, most_numbers = 16_384, max(most_numbers, memory // 32)
-    return int(max(1, min(most_streams, most_numbers // a_stream)))
+    numbers = a_token * max(64, 2 * words) + 2 * config.vocab_size
+    return int(max(1, min(2_048 if on_cpu else 8_192, (2**29 if on_cpu else 2**30) // numbers)))
 
 
 class _Rounds:

@@ -35,8 +35,8 @@ def sample_sentences(
     """Yield sentences without their end mark, in the order in which they were begun.
 
     A sentence is ended by force once it has more than `max_tokens`. Tokens are copied from the
-    device after every `steps_at_once` steps. Those are one graph on a GPU, if `advance` is declared
-    to meet the terms of `graphs.Replayed`.
+    device after every `steps_at_once` steps. Those can be one graph on a GPU, if `advance` is
+    declared to meet the terms of `graphs.Replayed`.
     """
     draw = partial(_draw, temperature=temperature)
 

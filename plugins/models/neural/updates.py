@@ -1,4 +1,4 @@
-"""What training does with one batch. On a GPU each method is replayed as a graph."""
+"""What training does with one batch. A GPU can replay each method as a graph."""
 
 import copy
 from collections.abc import Iterator, Sequence
