@@ -109,7 +109,8 @@ def _first_fit(lengths: Integers, widths: Integers, size: int) -> tuple[Integers
 
 def _starts(lengths: Integers | list[int]) -> Integers:
     """Where each piece starts, if they are laid end to end."""
-    return np.subtract(np.cumsum(lengths), lengths, dtype=np.int64)
+    starts: Integers = np.cumsum(lengths) - lengths
+    return starts
 
 
 def _ranges(starts: Integers, lengths: Integers) -> Integers:
