@@ -2,11 +2,9 @@
 
 from argparse import Namespace
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
-from harness_plugins.metrics.abstraction import Abstraction
-from harness_plugins.metrics.abstraction.space import build_space, cosines
-from harness_plugins.metrics.abstraction.targets import choose_targets, minimal_pairs
 from measuring import Row, timed
 from scipy.sparse.linalg import svds
 
@@ -27,10 +25,12 @@ def with_scipy(constructicon: harness.Constructicon, targets: harness.Catenae) -
 
 def rows(given: Namespace) -> Iterator[Row]:
     constructicon = harness.Constructicon(harness.read_conllu(given.trees), threads=given.cores)
-    targets = choose_targets(Abstraction(), constructicon, [], babble_share=0.25)
-    pairs = minimal_pairs(constructicon, targets)
-    (ours, _), seconds = timed(lambda: build_space(constructicon, targets, 300))
+    chosen = harness.Targets.choose(constructicon, 0.25, harness.SpaceRules())
+    targets, pairs = chosen.catenae, chosen.minimal_pairs(constructicon)
+    ours, seconds = timed(lambda: harness.Space.build(constructicon, chosen))
     theirs, plain = timed(lambda: with_scipy(constructicon, targets))
-    difference = np.nanmax(np.abs(cosines(ours, pairs) - cosines(theirs, pairs)))
+    difference = np.nanmax(
+        np.abs(ours.cosines(pairs) - replace(ours, vectors=theirs).cosines(pairs))
+    )
     step, check = f"A space of {len(targets):,} catenae", f"cosines within {difference:.0e}"
     yield Row(step, seconds, plain, "s", 3, check, difference < 1e-3)

@@ -1,10 +1,18 @@
 import os
 import shutil
+from unittest import mock
 
 import pytest
 from hypothesis import HealthCheck, settings
 from support.commands import Command
+from support.in_process import InProcessPool
 from support.needs import SHARED, need
+
+from harness.engine import graph
+from harness.engine.pool import LocalPool
+
+# Tests run side by side, so each keeps to one core unless it asks for more.
+os.environ.update(LOKY_MAX_CPU_COUNT="1", OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
 settings.register_profile(
     "seeded",
@@ -38,9 +46,23 @@ def empty_cache(tmp_path, monkeypatch):
     return tmp_path / "cache"
 
 
+@pytest.fixture(scope="session", autouse=True)
+def steps_in_process():
+    with mock.patch.object(graph, "LocalPool", InProcessPool):
+        yield
+
+
+@pytest.fixture(autouse=True)
+def has_own_processes(request, monkeypatch):
+    marked = request.node.get_closest_marker("processes") is not None
+    if marked:
+        monkeypatch.setattr(graph, "LocalPool", LocalPool)
+    return marked
+
+
 @pytest.fixture
-def cli(tmp_path):
-    return Command(tmp_path)
+def cli(tmp_path, has_own_processes):
+    return Command(tmp_path, has_own_processes)
 
 
 @pytest.fixture(scope="module")

@@ -50,12 +50,13 @@ def test_the_runner_fails_when_a_command_does(tmp_path, language, text, status):
 def test_the_plugin_tutorial_shows_the_example_package():
     package = ROOT / "examples/plugin-package/harness_example"
     shown = {b.argument: b.text for b in blocks(ROOT / "docs/plugins.md") if b.mark == "file"}
-    assert shown == {name: (package / name).read_text() for name in ("questions.py", "bigram.py")}
+    for name in ("questions.py", "bigram.py"):
+        assert shown[name] == (package / name).read_text("utf-8")
 
 
 def test_the_papers_study_file_has_three_corpora_under_the_preset():
     study = harness.Study.create(ROOT / "examples/recurrent-babbling.toml")
-    assert (len(study.corpus), study.words, study.frequency) == (3, 3_000_000, "instances")
+    assert (len(study.corpus), study.words, study.frequency) == (3, [3_000_000], "instances")
 
 
 def test_the_replications_tables_are_those_of_its_results():

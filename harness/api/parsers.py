@@ -9,8 +9,7 @@ from ..engine.graph import Graph
 from ..engine.steps import Step
 from ..pipeline.parser_training import train_and_test_parser
 from ..pipeline.parsing import MODEL
-from ..plugin.registry import load_registry
-from ..study.matrix import choose_all
+from ..study.matrix import choose_all, chosen_for
 from ..study.settings import Study
 
 
@@ -32,19 +31,24 @@ def train_parser(
     if output.exists():
         raise HarnessError(f"{output} exists already. Remove it, or give another name.")
     study = Study.create(corpus=treebanks, parser=parser or [], **settings)
-    registry = load_registry(study.plugin)
+    if len(study.parser) > 1:
+        raise HarnessError("One parser is trained at a time. Give one --parser.")
     output.parent.mkdir(parents=True, exist_ok=True)
-    chosen = choose_all("parser", study.parser, study, registry)[0].plugin
+    chosen, threads = chosen_for("parser", study)[0].plugin, study.training_threads
     arguments = {
         "parser": chosen,
-        "corpora": [each.plugin for each in choose_all("corpus", study.corpus, study, registry)],
-        "test": choose_all("corpus", [test], study, registry)[0].plugin if test else None,
+        "corpora": [each.plugin for each in chosen_for("corpus", study)],
+        "test": choose_all("corpus", [test], study)[0].plugin if test else None,
         "quick": quick,
-        "threads": study.training_threads,
+        "threads": threads,
+    }
+    how: dict[str, Any] = {
+        "seed": study.split_seed or 0,
+        "threads": threads,
+        "device": study.device,
     }
     with Graph.open(files=study.plugin) as graph:
-        how = (study.split_seed, study.training_threads, study.device)
-        step = graph.add(Step("train the parser", train_and_test_parser, arguments, *how))
+        step = graph.add(Step("train the parser", train_and_test_parser, arguments, **how))
         graph.run()
         trained = graph.result(step)
         model = trained.path / MODEL

@@ -9,10 +9,10 @@ from ..base.labels import short
 from ..engine.cluster import DaskPool
 from ..engine.graph import Graph
 from ..pipeline.plan import Plan
-from ..pipeline.texts import sample_size
+from ..pipeline.splits import Split
 from ..report.publishing import publish_report
-from ..runs.collecting import Collector
-from ..runs.folder import RunFolder, default_folder
+from ..runs.collecting import collect
+from ..runs.folder import RunFolder, default_folder, require_own_folder
 from ..runs.manifest import describe_run
 from ..runs.results import Run
 from ..study.matrix import Matrix
@@ -41,32 +41,37 @@ def run(
     A cell that fails does not stop the others; see `Run.failures`.
     """
     matrix = Matrix.create(Study.create(study, **settings))
+    path = Path(out or default_folder(matrix))
+    require_own_folder(path)
     with Graph.open(jobs, matrix.study.plugin, quiet, _cluster(matrix.study)) as graph:
         plan = _checked(matrix, graph)
-        with RunFolder.locked(Path(out or default_folder(matrix))) as folder:
+        with RunFolder.locked(path) as folder:
             plan.run()
-            folder.publish(Collector(plan).entries(), describe_run(plan))
-            results = Run(folder.path)
-            publish_report(results, folder, graph)
+            drafts = collect(plan, path)
+            folder.publish(drafts, describe_run(plan, drafts, path))
+            results = publish_report(folder, graph)
+    # Unlike those that are stored, these lead to the steps' logs.
+    results.failures = [*graph.failures(), *folder.obstacles]
     return results
 
 
 def dry_run(
     study: Study | Path | str | None = None, *, jobs: int | None = None, **settings: Any
 ) -> list[PlannedStep]:
-    """Check a study as `run` would, and list its steps without training anything."""
+    """Check a study as `run` would, and list its steps without training any learner."""
     matrix = Matrix.create(Study.create(study, **settings))
     with Graph.open(jobs, matrix.study.plugin) as graph:
         plan = _checked(matrix, graph)
         plan.run(dry=True)
     statuses: dict[str, str] = {}
     for step in graph.steps.values():
-        status = "checked" if step in graph.computed else "cached" if graph.outcome(step) else ""
-        if statuses.get(step.label) != "to run":
-            statuses[step.label] = status or "to run"
-    for learner in (each for branch in plan.branches for each in branch.learners):
+        if not graph.outcome(step):
+            statuses[step.label] = "to run"
+        elif statuses.get(step.label) != "to run":
+            statuses[step.label] = "checked" if step in graph.computed else "cached"
+    for learner in (each for condition in plan.conditions for each in condition.learners):
         if not learner.stages:
-            statuses[f"babble, parse, count and measure each stage of {learner.title}"] = "later"
+            statuses[f"measure each stage of {learner.title}"] = "later"
     return [PlannedStep(label, status) for label, status in statuses.items()]
 
 
@@ -78,10 +83,14 @@ def _cluster(study: Study) -> DaskPool | None:
 def _checked(matrix: Matrix, graph: Graph) -> Plan:
     plan = Plan(matrix, graph)
     plan.check()
-    for branch in {branch.corpus.label: branch for branch in plan.branches}.values():
-        input, held_out = (sample_size(size, branch.written) for size in ("training", "held-out"))
-        sizes = f"{input:,} words of input, {held_out:,} held out"
-        if (matrix.study.words or 0) * 0.99 > input + held_out:
-            sizes += f"; that is all of it, though {matrix.study.words:,} were asked for"
-        log.info(f"{short(branch.corpus.label)}: {sizes}.")
+    for corpus in matrix.corpora:
+        _say_sizes(next(split for split in plan.splits if split.corpus is corpus))
     return plan
+
+
+def _say_sizes(split: Split) -> None:
+    input, held_out = split.words("training"), split.words("held-out")
+    sizes, asked = f"{input:,} words of input, {held_out:,} held out", split.study.sizes[-1]
+    if asked and asked * 0.99 > input + held_out:
+        sizes += f"; that is all of it, though {asked:,} were asked for"
+    log.info(f"{short(split.corpus.label)}: {sizes}.")

@@ -2,24 +2,27 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from loky import cpu_count
 
 from ..base.errors import HarnessError, Undefined
-from ..base.labels import short
+from ..catenae.rules import Rules
 from ..engine.graph import Graph
 from ..engine.steps import Step
-from ..pipeline import measuring, parsing, texts
-from ..pipeline.annotator import Annotator, Text
+from ..pipeline.annotator import Annotator
+from ..pipeline.measures import Measurer
+from ..pipeline.samples import PlannedSample, plan_reading, whole_text
 from ..plugin.corpus import Corpus
-from ..plugin.metric import OF_TEXT
+from ..plugin.findings import SavedFindings
+from ..plugin.metric import OF_TEXT, needs_trees
 from ..plugin.records import clean_utterances, name_of
-from ..plugin.registry import load_registry
+from ..plugin.sources import class_sources
 from ..reading.summary import CorpusSummary
-from ..study.choices import Chosen, choose
-from ..study.matrix import Source, choose_all
+from ..study.choices import Chosen
+from ..study.coordinates import Coordinates
+from ..study.matrix import choose_all, chosen_for, parsers_for
 from ..study.settings import Study
 
 if TYPE_CHECKING:
@@ -42,15 +45,15 @@ def read_corpus(
     study = Study.create(words=words, **settings)
     plugin = _corpus(corpus, study).plugin
     sentences: Iterator[str] = (each.text for each in clean_utterances(plugin, summary))
-    if study.words is not None:
+    if size := study.sizes[-1]:
         from numpy.random import default_rng
 
-        from ..text.sampling import draw
+        from ..text.sampling import draw, lots_by_sentence
 
-        drawn = draw(sentences, study.words, default_rng(study.split_seed))
+        rng = default_rng(study.split_seed_for(study.seeds[0]))
+        drawn = draw(sentences, size, lots_by_sentence(rng))
         if not drawn:
-            name = name_of(plugin)
-            raise HarnessError(f"{name}: no sentence fits in --words {study.words}. Raise it.")
+            raise HarnessError(f"{name_of(plugin)}: no sentence fits in --words {size}. Raise it.")
         sentences = iter(drawn)
     return summary.measuring(sentences) if summary else sentences
 
@@ -70,10 +73,10 @@ def parse(
     from ..text.treebank import Treebank
 
     study = Study.create(parser=parser or [], **settings)
-    with _planned([_corpus(corpus, study)], study, jobs, own_trees=False) as (annotator, [text]):
-        step = annotator.treebank(text)
-        annotator.graph.run()
-        return Treebank.load(annotator.graph.result(step).path)
+    with _planned([_corpus(corpus, study)], study, jobs, own_trees=False) as (graph, [sample]):
+        step = sample.part("treebank")
+        graph.run()
+        return Treebank.load(graph.result(step).path)
 
 
 def count_catenae(
@@ -91,8 +94,10 @@ def count_catenae(
     A corpus's own trees are used unless a parser is named.
     """
     from ..catenae.constructicon import Constructicon
+    from ..catenae.lists import check_kind
     from ..text.treebank import Treebank
 
+    check_kind(kind)
     study = Study.create(min_frequency=min_frequency, **settings)
 
     def trees() -> Treebank:
@@ -101,7 +106,7 @@ def count_catenae(
         own = None if parser else _corpus(source, study).plugin.trees()
         return own or parse(source, parser, jobs=jobs, **settings)
 
-    return Constructicon(trees(), study.rules, jobs or cpu_count()).top(top, kind)
+    return Constructicon(trees(), study.only(Rules), jobs or cpu_count()).top(top, kind)
 
 
 def compare(
@@ -109,61 +114,71 @@ def compare(
 ) -> dict[str, float | Undefined]:
     """Measure text or treebank `b` against `a`, as a stage is measured against its input."""
     study = Study.create(parser=parser or [], **settings)
-    chosen = choose_all("metric", study.metric, study, load_registry(study.plugin))
     # By default, only the metrics that need no model.
-    metrics = [m.plugin.ready() for m in chosen if study.metric or {*m.plugin.needs} <= OF_TEXT]
+    every = chosen_for("metric", study)
+    metrics = [each.ready() for each in every if study.metric or {*each.plugin.needs} <= OF_TEXT]
+    for metric in metrics:
+        if not metric.plugin.defines("measure"):
+            raise HarnessError(f"{metric.plugin.plugin_name} needs stages. Use `harness run`.")
     corpora = [_corpus(a, study), _corpus(b, study)]
-    with _planned(corpora, study, jobs, own_trees=not parser) as (annotator, [first, second]):
-        graph, steps = annotator.graph, []
-        for metric in metrics:
-            if not metric.defines("measure"):
-                raise HarnessError(f"{metric.plugin_name} needs stages. Use `harness run`.")
-            input = {"folders": {"text": first.source, **annotator.folders(first, metric)}}
-            if metric.defines("prepare"):
-                step = Step("prepare", measuring.prepare, {"metric": metric, "input": input})
-                input = {"folders": {**input["folders"], "kept": graph.add(step)}}
-            sample = {"folders": annotator.folders(second, metric)}
-            arguments = {"metric": metric, "sample": sample, "input": input}
-            steps.append(graph.add(Step("compare", measuring.measure, arguments)))
+    parses = any(needs_trees(metric.plugin) for metric in metrics)
+    with _planned(corpora, study, jobs, not parser, parses, in_words=True) as (graph, samples):
+        first, second = samples
+        sizes = [each.annotator.facts(each.part("text")).words for each in samples]
+        steps = [Measurer(metric, first, sizes[0]).measure(second) for metric in metrics]
         graph.run()
         found: dict[str, float | Undefined] = {}
         for step in steps:
-            for name, value in graph.result(step).facts["numbers"].items():
-                found[name] = Undefined(value) if isinstance(value, str) else value
-        for side, text in (("a", first), ("b", second)):
-            found[f"words_{side}"] = graph.result(text.source).facts["words"]
-    return found
+            assert isinstance(step, Step)
+            for name, result in SavedFindings.load(graph.result(step).path).numbers.items():
+                found[name] = Undefined(result.note) if result.value is None else result.value
+    return {**found, "words_a": sizes[0], "words_b": sizes[1]}
+
+
+def input_files(corpus: Any, **settings: Any) -> list[Path]:
+    """Every file or folder that a command on this corpus reads: its own, a model's, a plugin's."""
+    study = Study.create(**settings)
+    chosen = _corpus(corpus, study)
+    plugins = [chosen.plugin, *(each.plugin for each in parsers_for(chosen.plugin, study))]
+    paths = list(study.plugin)
+    for plugin in plugins:
+        paths += [*plugin.paths(), *(class_sources(type(plugin)) or ())]
+    return paths
 
 
 def _corpus(given: Any, study: Study) -> Chosen[Corpus]:
-    chosen = choose("corpus", given, load_registry(study.plugin), study.preset)
-    return replace(chosen, plugin=chosen.plugin.ready())
+    return choose_all("corpus", [given], study)[0].ready()
 
 
 @contextmanager
 def _planned(
-    corpora: list[Chosen[Corpus]], study: Study, jobs: int | None, own_trees: bool
-) -> Iterator[tuple[Annotator, list[Text]]]:
-    """The corpora read whole, and one parser for those that need one."""
+    corpora: list[Chosen[Corpus]],
+    study: Study,
+    jobs: int | None,
+    own_trees: bool,
+    parses: bool = True,
+    in_words: bool = False,
+) -> Iterator[tuple[Graph, list[PlannedSample]]]:
+    """The corpora read whole, as samples with one parser for those that need one.
+
+    With `in_words`, that parser puts spaces between the words of a script that has none.
+    """
     if len(study.parser) > 1:
         raise HarnessError("Give one parser here. `harness run` takes several.")
+    unparsed = [each for each in corpora if not (own_trees and each.plugin.defines("trees"))]
+    # A parser that a corpus trains for itself must not be used on another corpus.
+    leading = min(unparsed or corpora, key=lambda corpus: corpus.plugin.trains_parser).plugin
     with Graph.open(jobs, study.plugin) as graph:
-        planned, unparsed = [], []
-        for corpus in corpora:
-            has_trees = own_trees and corpus.plugin.defines("trees")
-            work = parsing.read_trees if has_trees else texts.read_corpus
-            step = graph.add(Step(f"read {short(corpus.label)}", work, {"corpus": corpus.plugin}))
-            planned.append(Text(short(corpus.label), step, 0, treebank=step if has_trees else None))
-            unparsed += [] if has_trees else [corpus]
-        graph.run()
-        for text in planned:
-            text.words = graph.result(text.source).facts["words"]
-        # A parser that a corpus trains for itself must not be used on another corpus.
-        leading = min(unparsed or corpora, key=lambda corpus: corpus.plugin.trains_parser)
-        registry = load_registry(study.plugin)
-        parser = Source.create(leading, study, registry).parsers[0] if unparsed else None
-        annotator = Annotator(graph, parser, leading.plugin, study)
-        graph.require(
-            [s for text in planned if not text.treebank for s in annotator.checks(text.source)]
-        )
-        yield annotator, planned
+        annotator = Annotator(graph, study, leading, parsers_for(leading, study)[0])
+        texts = [plan_reading(graph, each, own_trees=each not in unparsed) for each in corpora]
+        graph.require(texts)
+        samples = []
+        for corpus, text in zip(corpora, texts, strict=True):
+            tokenize = in_words and annotator.facts(text).is_unspaced
+            if corpus in unparsed and (parses or tokenize):
+                annotator.accept(text, corpus.plugin)
+            at = Coordinates(corpus=corpus.label)
+            samples.append(whole_text(corpus, text, at, annotator, tokenize))
+            if corpus not in unparsed:
+                samples[-1].planned["treebank"] = text
+        yield graph, samples

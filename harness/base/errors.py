@@ -1,4 +1,4 @@
-"""The two ways in which something can be other than a number."""
+"""Errors that users can mend, and undefined values."""
 
 
 class HarnessError(Exception):
@@ -10,3 +10,7 @@ class Undefined(Exception):
 
     A metric returns one in place of a number, or raises one to say the same of all its numbers.
     """
+
+
+class NotApplicable(Undefined):
+    """A value that makes no sense here, such as the loss of a control, which has no model."""

@@ -5,6 +5,7 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +17,13 @@ FACTS = "facts.json"
 
 
 def digest(value: object) -> str:
-    """A short name for JSON data."""
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:DIGEST_LENGTH]
+    """A short name for JSON data, which may hold dataclasses."""
+    written = json.dumps(value, sort_keys=True, default=asdict)
+    return hashlib.sha256(written.encode()).hexdigest()[:DIGEST_LENGTH]
 
 
 def file_digest(path: Path) -> str:
+    """A file's SHA-256, in hexadecimal."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
@@ -57,7 +60,7 @@ def read_versioned(path: Path, version: int) -> dict[str, Any]:
     try:
         document: dict[str, Any] = read_json(path)
         newer = document["format"] > version
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError, RecursionError):
         raise HarnessError(f"{path}: damaged, or not ours. Restore it from a copy.") from None
     if newer:
         raise HarnessError(f"{path}: a later harness wrote this. Upgrade harness to open it.")

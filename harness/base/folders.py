@@ -2,17 +2,19 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from .files import digest
+from .files import digest, file_digest
 from .opening import File
 
 MANIFEST = "manifest.json"
 EXPORT_MARK = ".harness-export"
 """An empty file by which a folder of exported results is known."""
+_EXPORTED = ".harness-exported"
+"""Lists what was exported into a folder that holds the user's own files too."""
 _CACHE = "harness-cache-v1"
 _EXPORT_ENTRIES = {"", "figures", "report", "superseded", "tables"}
 """What an export holds, up to the first dot of each name."""
@@ -49,6 +51,21 @@ def is_our_output(folder: File) -> bool:
     return _holds_exported_tables(folder)
 
 
+def mark_export(folder: Path, names: Iterable[str]) -> None:
+    """Keep these files, which are about to be written, from ever being read as a corpus."""
+    folder.mkdir(parents=True, exist_ok=True)
+    if is_our_output(folder) or not any(folder.iterdir()):
+        (folder / EXPORT_MARK).touch()
+    else:
+        listed = sorted({*_exported_into(folder), *names, "superseded"})
+        (folder / _EXPORTED).write_text("\n".join(listed), "utf-8")
+
+
+def _exported_into(folder: Path) -> list[str]:
+    listing = folder / _EXPORTED
+    return listing.read_text("utf-8").splitlines() if listing.is_file() else []
+
+
 def _holds_exported_tables(folder: File) -> bool:
     if folder.name != "tables" or not folder.is_dir():
         return False
@@ -66,19 +83,22 @@ def users_files(folder: Path) -> Iterator[Path]:
 def files_and_outputs(folder: Path) -> Iterator[Path]:
     """The user's files below a folder, and the folders of runs, exports and the cache, unopened."""
     visited = {folder.resolve()}
+    exported: set[Path] = set()
     for parent, folders, files in os.walk(folder, followlinks=True):
+        exported.update(Path(parent, name) for name in _exported_into(Path(parent)))
         entered = []
         for name in sorted(folders):
             inner = Path(parent, name)
             if inner.resolve() in visited:
                 continue
             visited.add(inner.resolve())
-            if is_our_output(inner) or _leads_into_output(inner, folder):
+            if inner in exported or is_our_output(inner) or _leads_into_output(inner, folder):
                 yield inner
             else:
                 entered.append(name)
         folders[:] = entered
-        yield from filter(Path.is_file, (Path(parent, name) for name in sorted(files)))
+        paths = (Path(parent, name) for name in sorted(files))
+        yield from (path for path in paths if path.is_file() and path not in exported)
 
 
 def _leads_into_output(link: Path, start: Path) -> bool:
@@ -86,3 +106,11 @@ def _leads_into_output(link: Path, start: Path) -> bool:
     if not link.is_symlink():
         return False
     return any(map(is_our_output, set(link.resolve().parents) - set(start.resolve().parents)))
+
+
+def content_digest(path: Path) -> str:
+    """The digest of a user's file, or of the names and content of their files in a folder."""
+    if not path.is_dir():
+        return file_digest(path)
+    files = users_files(path)
+    return digest({file.relative_to(path).as_posix(): file_digest(file) for file in files})

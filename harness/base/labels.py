@@ -1,10 +1,16 @@
 """Labels: shortening them, sorting them, and making file names of them."""
 
-import os
 import re
+from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 
 from .files import digest
+
+# A path is an option's value, or stands first. There, one like `Brown/Adam` is taken for a name.
+_START_OF_PATH = r"(?:(?<==)|^(?=[./~]|[A-Za-z]:/|[^:]*\.\w+(?::|$)))"
+# A comma or colon may be part of a folder's name, unless another option follows it.
+_FOLDERS = re.compile(rf"{_START_OF_PATH}(?:(?![,:]\s*[A-Za-z_][\w-]*\s*=).)*/(?=[^/,:])")
 
 
 def slug(label: str) -> str:
@@ -16,18 +22,34 @@ def slug(label: str) -> str:
 
 def plain_name(label: str, length: int = 32) -> str:
     """A label without folders, file suffixes or anything that a file name should not hold."""
-    return re.sub(r"\W+", "-", re.sub(r"(\.[a-z]\w*)+\b", "", short(label).lower()))[:length].strip(
-        "-"
-    )
+    without_suffixes = re.sub(r"(\.[a-z]\w*)+\b", "", short(label).lower())
+    return re.sub(r"\W+", "-", without_suffixes)[:length].strip("-")
 
 
 def short(label: str) -> str:
-    """A label without the folders of the paths in it. One like `Brown/Adam` is left whole."""
-    start_of_path = r"(?:(?<==)|^(?=[./~]|[^:]*\.\w+(?::|$)))"
-    return re.sub(rf"{start_of_path}[^:=,]*/(?=[^/,])", "", label.replace(os.sep, "/"))
+    """A label without the folders of the paths in it, as any system writes them."""
+    with_slashes = re.sub(r"\\(?=[\w.\\])", "/", label) if _has_windows_path(label) else label
+    shortened = _FOLDERS.sub("", with_slashes)
+    return label if shortened == with_slashes else shortened
+
+
+def public_labels(labels: Iterable[str]) -> dict[str, str]:
+    """For each label, one that holds no path and is still unlike the others."""
+    shortened = {label: short(label) for label in labels}
+    namesakes = Counter(shortened.values())
+    seen: Counter[str] = Counter()
+    public = {}
+    for label, name in shortened.items():
+        seen[name] += 1
+        public[label] = f"{name} ({seen[name]})" if namesakes[name] > 1 else name
+    return public
 
 
 def by_number(name: Path | str) -> list[tuple[float, str]]:
     """A sort key that puts `step-9` before `step-10`."""
     parts = re.split(r"(\d+(?:\.\d+)?)", str(name).lower())
     return [(float(part), "") if place % 2 else (-1, part) for place, part in enumerate(parts)]
+
+
+def _has_windows_path(label: str) -> bool:
+    return re.search(r"(?:^|=)(?:[A-Za-z]:\\|\\\\|[\w.~ -]+\\[\w.])", label) is not None

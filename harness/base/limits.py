@@ -17,6 +17,7 @@ _RATIO_APPLIES_FROM = 16 * MEGABYTE
 
 
 def check_unpacked(name: object, unpacked: int, packed: int) -> None:
+    """Raise an error if an archive of `packed` bytes would unpack to too many."""
     if unpacked > LARGEST_UNPACKED:
         limit = f"{LARGEST_UNPACKED >> 30} GB"
     elif unpacked > max(_RATIO_APPLIES_FROM, GREATEST_RATIO * packed):

@@ -16,8 +16,8 @@ from ..base.files import read_json, write_json
 from ..text.treebank import Treebank
 from . import kernels
 from .forest import Forest
-from .lists import NONE, Catenae, Kind, form_range
-from .rules import Rules
+from .lists import NONE, Catenae, Kind, check_kind, form_range
+from .rules import FOREST, Rules
 from .spelling import FORM, level_of
 
 if TYPE_CHECKING:
@@ -53,6 +53,7 @@ class Constructicon:
 
     def top(self, n: int | None = 10_000, kind: Kind = "all", max_size: int = 0) -> Catenae:
         """The `n` catenae of highest MI (all for None) of one kind and up to `max_size` words."""
+        check_kind(kind)
         max_size = min(max_size or self.rules.catena_size, self.rules.catena_size)
         if n is not None and not 1 <= n <= MAX_CATENAE:
             raise HarnessError(f"A list holds 1 to {MAX_CATENAE:,} catenae. Ask for that many.")
@@ -109,16 +110,18 @@ class Constructicon:
 
     def save(self, folder: Path) -> None:
         """Store the trees that count, and the top lists found so far."""
-        self.forest.save(folder)
+        self.forest.save(folder / FOREST)
         for kind, (catenae, _) in self._lists.items():
             catenae.save(folder / kind)
         complete = {kind: complete for kind, (_, complete) in self._lists.items()}
         write_json(folder / "lists.json", {"rules": self.rules.model_dump(), "complete": complete})
 
     @classmethod
-    def load(cls, folder: Path, threads: int = 1) -> Self:
+    def load(cls, folder: Path, threads: int = 1, trees: Treebank | None = None) -> Self:
+        """With `trees`, the folder need hold only the top lists."""
         stored = read_json(folder / "lists.json")
-        loaded = cls(Forest.load(folder), Rules(**stored["rules"]), threads)
+        forest = Forest.load(folder / FOREST) if trees is None else trees
+        loaded = cls(forest, Rules(**stored["rules"]), threads)
         for kind, complete in stored["complete"].items():
             loaded._lists[kind] = (Catenae.load(folder / kind), complete)
         return loaded

@@ -4,24 +4,34 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from ..base.errors import HarnessError
 from ..base.files import read_json, write_json
+from ..base.options import did_you_mean
 from .spelling import FORM, elements_of, level_of
 
 Kind = Literal["all", "lexical", "partial", "abstract"]
 NONE = -1
 
 
+def check_kind(kind: Kind) -> None:
+    kinds = list(get_args(Kind))
+    if kind not in kinds:
+        hint = did_you_mean(str(kind), kinds)
+        raise HarnessError(f"There is no kind {kind!r}.{hint} Choose from {', '.join(kinds)}.")
+
+
 def form_range(kind: Kind, size: Any) -> tuple[Any, Any]:
     """The least and the most forms in a catena of this kind and size."""
+    check_kind(kind)
     ranges = {"all": (0, size), "lexical": (size, size), "partial": (1, size - 1)}
-    return ranges.get(kind, (0, 0))
+    return (0, 0) if kind == "abstract" else ranges[kind]
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,8 @@ from pydantic import Field
 from ..base.options import Options
 
 MAX_CATENA_SIZE = 8
+FOREST = "forest"
+"""The part of a stored constructicon that its treebank and the rules give again."""
 
 
 class Rules(Options):
@@ -25,3 +27,16 @@ class Rules(Options):
         *("orphan", "goeswith", "reparandum", "punct", "dep"),
     )
     """Words with these relations are left out, with everything below them."""
+
+
+class SpaceRules(Options):
+    """Which catenae a distributional space holds, and its size."""
+
+    targets: int = Field(default=10_000, ge=2, le=30_000)
+    """How many of the input's top catenae of two or three elements to use."""
+    lexical_targets: int = Field(default=2_000, ge=0, le=10_000)
+    """How many of its top lexical ones to add."""
+    min_expected: float = Field(default=5, ge=0)
+    """Leave out a catena that a babble would be expected to hold less often."""
+    dimensions: int = Field(default=300, ge=2, le=2_000)
+    """Of the space, after SVD."""

@@ -1,5 +1,6 @@
 """The `harness` command. Commands parse their arguments, call the API and print."""
 
+import io
 import logging
 import sys
 from importlib import import_module
@@ -7,6 +8,7 @@ from importlib import import_module
 import click
 
 from ..base.errors import HarnessError
+from .repeats import refuse_repeated_flags
 
 # Each command's module, which is imported only if the command is used.
 _COMMANDS = {
@@ -53,9 +55,11 @@ class _Messages(logging.Handler):
 def main() -> None:
     logging.getLogger("harness").addHandler(_Messages())
     logging.getLogger("harness").setLevel(logging.INFO)
-    if hasattr(sys.stdout, "reconfigure"):
-        sys.stdout.reconfigure(encoding="utf-8")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
     try:
+        refuse_repeated_flags(click.Context(harness, info_name="harness"), sys.argv[1:])
         sys.exit(harness.main(prog_name="harness", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message())

@@ -1,24 +1,29 @@
 """Flags that stand for a study's settings, made from their declaration."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import click
 
 from ..catenae.rules import Rules
-from ..study.settings import Study
+from ..study.settings import Axes, Repeats, Study
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 RULES = tuple(Rules.model_fields)
 PATH = click.Path(path_type=Path)
-_REPEATED = ("corpus", "model", "parser", "metric", "seed", "plugin")
+_FIRST = (*Axes.model_fields, "plugin", "preset")
 _METAVARS = {
-    **{"corpus": "FILE|NAME", "plugin": "FILE.py", "preset": "paper", "device": "DEVICE"},
+    "corpus": "FILE|NAME",
+    "reference": "FILE|NAME",
+    "model": "NAME[:K=V,…]",
+    "parser": "NAME[:K=V,…]",
+    "metric": "NAME[:K=V,…]",
+    "plugin": "FILE.py",
+    "device": "DEVICE",
     "scheduler": "ADDRESS",
-    **dict.fromkeys(("model", "parser", "metric"), "NAME[:K=V,…]"),
-    **{"frequency": "sentences|instances", "overlong": "discard|cut", "dropped": "A,B,…"},
+    "dropped": "A,B,…",
 }
 
 jobs_flag = click.option(
@@ -26,26 +31,37 @@ jobs_flag = click.option(
 )
 
 
-def study_flags(*names: str) -> Callable[[F], F]:
-    """Add a flag for each of these settings, or for all."""
+def study_flags(*names: str, once: Collection[str] = ()) -> Callable[[F], F]:
+    """Add a flag for each of these settings, or for all. Those in `once` may not repeat here."""
+    rest = [name for name in Study.model_fields if name not in (*_FIRST, *RULES, "slurm")]
 
     def decorate(command: F) -> F:
-        in_order = [*(name for name in Study.model_fields if name not in (*RULES, "slurm")), *RULES]
-        for name in reversed(names or in_order):
-            field, flag = Study.model_fields[name], f"--{name.replace('_', '-')}"
-            help, default = field.description or "", field.default
-            if field.annotation is bool:
-                command = click.option(f"{flag}/--no-{name}", default=None, help=help)(command)
-                continue
-            help += " May repeat." * (name in _REPEATED and not names)
-            if default not in (None, []):
-                listed = isinstance(default, list | tuple)
-                help += f"  [default: {', '.join(map(str, default)) if listed else default}]"
-            shape = {"multiple": name in _REPEATED, "metavar": _METAVARS.get(name, "N")}
-            command = click.option(flag, help=help, **shape)(command)  # type: ignore[arg-type]
+        for name in reversed(names or [*_FIRST, *rest, *RULES]):
+            command = _flag(name, name in Study.marked(Repeats) and name not in once)(command)
         return command
 
     return decorate
+
+
+def _flag(name: str, repeats: bool) -> Callable[[F], F]:
+    field, flag = Study.model_fields[name], f"--{name.replace('_', '-')}"
+    help, default = field.description or "", field.default
+    if field.annotation is bool:
+        return click.option(f"{flag}/--no-{name}", default=None, help=help)
+    if repeats:
+        help += " May repeat."
+    if default not in (None, []):
+        listed = isinstance(default, list | tuple)
+        help += f"  [default: {', '.join(map(str, default)) if listed else default}]"
+    metavar = _METAVARS.get(name) or "|".join(_literals(field.annotation)) or "N"
+    return click.option(flag, help=help, multiple=repeats, metavar=metavar)
+
+
+def _literals(annotation: Any) -> list[str]:
+    """The words that a setting may be, if it lists them."""
+    if isinstance(annotation, str):
+        return [annotation]
+    return [word for inner in get_args(annotation) for word in _literals(inner)]
 
 
 def given(flags: dict[str, Any]) -> dict[str, Any]:

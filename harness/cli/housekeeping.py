@@ -46,13 +46,18 @@ def _show_options(cls: type[Component]) -> None:
     tuned = cls.marked(Tune)
     for name, field in cls.model_fields.items():
         default = field.get_default(call_default_factory=True)
-        facts = ["required"] if field.is_required() else []
-        facts += [f"default: {default}"] * (not field.is_required() and default not in (None, ()))
-        facts += [
-            f"{preset}: {values[name]}" for preset, values in cls.presets.items() if name in values
-        ]
-        facts += [f"tuned from {tuned[name].low} to {tuned[name].high}"] if name in tuned else []
-        _describe(name, (field.description or "") + f" [{'; '.join(facts)}]" * bool(facts))
+        facts = []
+        if field.is_required():
+            facts.append("required")
+        elif default not in (None, ()):
+            facts.append(f"default: {default}")
+        for preset, values in cls.presets.items():
+            if name in values:
+                facts.append(f"{preset}: {values[name]}")
+        if name in tuned:
+            facts.append(f"tuned from {tuned[name].low} to {tuned[name].high}")
+        description = field.description or ""
+        _describe(name, f"{description} [{'; '.join(facts)}]" if facts else description)
 
 
 def _describe(name: str, text: str) -> None:

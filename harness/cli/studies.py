@@ -45,14 +45,21 @@ def run(study: Path | None, out: Path | None, dry_run: bool, **flags: Any) -> in
     help="csv, markdown, latex, pdf, svg, png or html. May repeat.  [default: all]",
 )
 @click.option("--out", "-o", type=PATH, help="Where to write.  [default: RUN/export]")
-def report(folder: Path, formats: tuple[str, ...], out: Path | None) -> None:
+@click.option(
+    "--share",
+    is_flag=True,
+    help="Numbers, figures and settings, with no text of the corpus. Goes to RUN/share.",
+)
+def report(folder: Path, formats: tuple[str, ...], out: Path | None, share: bool) -> None:
     """Write a run's tables and figures for a paper. Nothing is recomputed."""
     from ..report.terminal import show_run
 
     results = harness.Run(folder)
-    written = harness.export_report(results, formats, out)
+    written = harness.export_report(results, formats, out, share=share)
     show_run(results)
-    click.echo(f"Export:  {out or folder / 'export'} ({len(written)} files)")
+    click.echo(
+        f"Export:  {out or folder / ('share' if share else 'export')} ({len(written)} files)"
+    )
 
 
 @click.command()
@@ -63,6 +70,7 @@ def report(folder: Path, formats: tuple[str, ...], out: Path | None) -> None:
 @click.option("--corpus", help="Which corpus, if the run has several.")
 @click.option("--model", help="Which model, if the run has several.")
 @click.option("--model-seed", type=int, help="Which training, if the run has several seeds.")
+@click.option("--model-words", type=int, help="Which size, if the run has several.")
 @click.option("--parser", help="Which parser, if models saw the tokens of several.")
 @study_flags("plugin", "device")
 def babble(folder: Path, **flags: Any) -> None:
@@ -99,6 +107,7 @@ def babble(folder: Path, **flags: Any) -> None:
     "threads",
     "device",
     "plugin",
+    once=["words"],
 )
 def tune(study: Path | None, **flags: Any) -> None:
     """Search a model's options for the lowest validation loss.

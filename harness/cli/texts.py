@@ -9,8 +9,8 @@ import click
 
 import harness
 
-from ..base.errors import HarnessError, Undefined
-from ..base.output import write_output
+from ..base.errors import Undefined
+from ..base.output import refuse_to_replace, write_output
 from .flags import PATH, RULES, given, jobs_flag, study_flags
 
 output_flag = click.option("--output", "-o", type=PATH, help="A file.  [default: standard output]")
@@ -18,7 +18,7 @@ output_flag = click.option("--output", "-o", type=PATH, help="A file.  [default:
 
 @click.command()
 @click.argument("source", metavar="CORPUS")
-@study_flags("words", "split_seed", "plugin")
+@study_flags("words", "split_seed", "plugin", once=["words"])
 @output_flag
 def corpus(source: str, output: Path | None, **flags: Any) -> None:
     """Print a corpus's clean sentences, one a line.
@@ -34,7 +34,7 @@ def corpus(source: str, output: Path | None, **flags: Any) -> None:
 
 @click.command()
 @click.argument("source", metavar="CORPUS")
-@study_flags("parser", "device", "plugin")
+@study_flags("parser", "device", "plugin", once=["parser"])
 @jobs_flag
 @output_flag
 def parse(source: str, output: Path | None, **flags: Any) -> None:
@@ -48,7 +48,7 @@ def parse(source: str, output: Path | None, **flags: Any) -> None:
 @click.option("--top", default="10000", show_default=True, metavar="N|all", help="How many.")
 @click.option("--kind", type=click.Choice(["all", "lexical", "partial", "abstract"]),
               help="Only forms, some forms, or no forms.")  # fmt: skip
-@study_flags("parser", "preset", *RULES, "device", "plugin")
+@study_flags("parser", "preset", *RULES, "device", "plugin", once=["parser"])
 @jobs_flag
 @output_flag
 def catenae(source: str, top: str, output: Path | None, **flags: Any) -> None:
@@ -74,7 +74,7 @@ def catenae(source: str, top: str, output: Path | None, **flags: Any) -> None:
 @click.argument("a")
 @click.argument("b")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-@study_flags("parser", "metric", "preset", *RULES, "device", "plugin")
+@study_flags("parser", "metric", "preset", *RULES, "device", "plugin", once=["parser"])
 @jobs_flag
 def compare(a: str, b: str, as_json: bool, **flags: Any) -> None:
     """Compare the catenae of two texts or treebanks, with no training.
@@ -100,7 +100,7 @@ def compare(a: str, b: str, as_json: bool, **flags: Any) -> None:
 @click.option("--output", "-o", type=PATH, required=True, help="Where to write the model.")
 @click.option("--test", metavar="TREEBANK", help="Score on this.  [default: a tenth, held out]")
 @click.option("--quick", is_flag=True, help="Train a toy in seconds.")
-@study_flags("parser", "device", "threads", "plugin")
+@study_flags("parser", "device", "threads", "plugin", once=["parser"])
 def train_parser(treebanks: tuple[str, ...], output: Path, **flags: Any) -> None:
     """Train a parser on CoNLL-U treebanks, and report UPOS and LAS."""
     scores = harness.train_parser(treebanks, output, **given(flags))
@@ -110,10 +110,9 @@ def train_parser(treebanks: tuple[str, ...], output: Path, **flags: Any) -> None
 
 
 def _spare(output: Path | None, source: str, flags: dict[str, Any]) -> None:
-    """Refuse to write over a file that the corpus is read from."""
+    """Refuse to write over a file that the command reads."""
+    from ..api.texts import input_files
+
     if output and output.exists():
-        options = harness.open_corpus(source, plugin=flags["plugin"])
-        if any(
-            isinstance(path, Path) and output.resolve().is_relative_to(path) for _, path in options
-        ):
-            raise HarnessError(f"{output} is the input, and would be lost. Give -o another name.")
+        plugins = {name: flags[name] for name in ("plugin", "parser") if flags.get(name)}
+        refuse_to_replace(output, input_files(source, **plugins))

@@ -17,7 +17,7 @@ from ..plugin.component import Component
 from .fingerprints import Fingerprints
 from .pool import LocalPool, Pool
 from .progress import Display
-from .steps import Artifact, Part, Step, substitute
+from .steps import Artifact, Part, Source, Step, leaves_of, substitute
 from .store import Store
 from .worker import PROGRESS, WARNINGS, Failure, Task, outcome_of
 
@@ -66,7 +66,7 @@ class Graph:
             self._by_label[step.label].append(step)
         return self.steps[name]
 
-    def outcome(self, source: Step | Part) -> Outcome | None:
+    def outcome(self, source: Source) -> Outcome | None:
         if isinstance(source, Step):
             return self._outcomes.get(source)
         whole = self._outcomes.get(source.step)
@@ -78,7 +78,7 @@ class Graph:
             self._awaited.add(step)
         return self.outcome(step)
 
-    def result(self, source: Step | Part) -> Artifact:
+    def result(self, source: Source) -> Artifact:
         """The output of a step that has run. If it failed, that is an error."""
         outcome = self.outcome(source)
         if isinstance(outcome, Failure):
@@ -114,7 +114,7 @@ class Graph:
                 self._launch(ready)
                 self._collect()
 
-    def _name(self, source: Step | Part) -> str:
+    def _name(self, source: Source) -> str:
         if isinstance(source, Part):
             return f"{self._names[source.step]}/{source.folder}"
         return self._names[source]
@@ -161,17 +161,23 @@ class Graph:
                 self.computed.add(step)
 
     def _task(self, step: Step) -> Task:
-        sources: dict[Path, str] = {}
-
         def resolve(value: Any) -> Any:
-            if isinstance(value, Component):
-                sources.update(self.fingerprints.sources(type(value)) or {})
-            return self.result(value) if isinstance(value, Step | Part) else value
+            return self.result(value) if isinstance(value, Source) else value
 
-        call = cloudpickle.dumps((step.work, substitute(step.arguments, resolve)))
-        what = (self._keys[step], call, self._plugin_files, sources, self._run)
-        how = (step.seed, step.threads, step.device or "auto", step.device not in (None, "cpu"))
-        return Task(self.store, *what, *how)
+        plugins = [each for each in leaves_of(step.arguments) if isinstance(each, Component)]
+        files = {each.path: each for one in plugins for each in self.fingerprints.files_of(one)}
+        return Task(
+            store=self.store,
+            key=self._keys[step],
+            call=cloudpickle.dumps((step.work, substitute(step.arguments, resolve))),
+            plugin_files=self._plugin_files,
+            watched=tuple(files.values()),
+            run=self._run,
+            seed=step.seed,
+            threads=step.threads,
+            device=step.device or "auto",
+            wants_gpu=step.device not in (None, "cpu"),
+        )
 
     def _collect(self) -> None:
         """Wait for a step to end, but not for long: a cluster may have gained workers."""

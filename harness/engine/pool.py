@@ -1,20 +1,17 @@
 """Worker processes on this machine."""
 
 import ctypes
-import os
 import platform
 import signal
-import sys
-import threading
-import time
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, Protocol
 
 from loky import ProcessPoolExecutor
 
+from .parent import Parent, this_process
 from .steps import Artifact
-from .worker import Failure, Task, perform
+from .worker import Failure, Task, open_plain_streams, perform
 
 _ENVIRONMENT = {
     # loky takes a worker that has grown by 300 MB for a leak; importing torch is enough for that.
@@ -46,8 +43,13 @@ class LocalPool:
                 self._last[executor] = executor.submit(_perform_and_tidy, task)
                 return self._last[executor]
             del self._last[executor]
-        start = {"initializer": _follow_parent, "initargs": (os.getpid(),), "env": _ENVIRONMENT}
-        executor = ProcessPoolExecutor(1, timeout=self._idle_seconds, **start)
+        executor = ProcessPoolExecutor(
+            max_workers=1,
+            timeout=self._idle_seconds,
+            initializer=_start_worker,
+            initargs=(this_process(),),
+            env=_ENVIRONMENT,
+        )
         self._last[executor] = executor.submit(_perform_and_tidy, task)
         return self._last[executor]
 
@@ -66,16 +68,7 @@ def _perform_and_tidy(task: Task) -> Artifact | Failure:
     return outcome
 
 
-def _follow_parent(parent: int) -> None:
-    """Leave Ctrl-C to the main process, and end when it does, however it ends."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform == "linux":  # works even while native code holds the GIL
-        pr_set_pdeathsig = 1
-        ctypes.CDLL(None).prctl(pr_set_pdeathsig, signal.SIGKILL)
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
+def _start_worker(parent: Parent) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the main process
+    parent.follow()
+    open_plain_streams()

@@ -28,6 +28,8 @@ def duration(seconds: float) -> str:
 
 
 class Display:
+    """Progress on standard error. Call `advance(label, share)`, and at the end `close()`."""
+
     def __init__(self, quiet: bool = False) -> None:
         self._console = Console(
             stderr=True, quiet=quiet, highlight=False, markup=False, emoji=False

@@ -1,15 +1,13 @@
 """Steps: functions from cached folders to a cached folder."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass, field, fields, is_dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import BaseModel
-
 from ..base.files import FACTS, digest, read_json
-from ..base.options import BabbleOnly
+from ..base.options import BabbleOnly, Options
 from ..plugin.component import Component
 from .fingerprints import Fingerprints, library_version
 
@@ -55,6 +53,7 @@ class Step:
     label: str
     work: Callable[..., None]
     arguments: dict[str, Any]
+    _: KW_ONLY
     seed: int = 0
     threads: int = 1
     """The cores that it occupies. If they change its result, they are an argument as well."""
@@ -65,7 +64,7 @@ class Step:
     inputs: list["Step"] = field(init=False)
 
     def __post_init__(self) -> None:
-        self.inputs = list(dict.fromkeys(_steps_in(self.arguments)))
+        self.inputs = steps_in(self.arguments)
 
     def __truediv__(self, folder: str) -> "Part":
         return Part(self, folder)
@@ -79,7 +78,7 @@ class Step:
             if isinstance(value, Component):
                 unread = value.marked(BabbleOnly) if self.trains else ()
                 return fingerprints.of(value, frozenset(unread))
-            return value.model_dump(mode="json") if isinstance(value, BaseModel) else value
+            return value.model_dump(mode="json") if isinstance(value, Options) else value
 
         marks = vars(self.work)
         code = [self.work.__name__, marks["version"], *map(library_version, marks["libraries"])]
@@ -94,18 +93,28 @@ class Part:
     folder: str
 
 
-def substitute(value: Any, replace: Callable[[Any], Any]) -> Any:
-    """Apply `replace` to everything inside nested lists and dictionaries."""
+Source = Step | Part
+
+
+def substitute(value: Any, change: Callable[[Any], Any]) -> Any:
+    """Apply `change` to everything inside nested lists, dictionaries and dataclasses."""
     if isinstance(value, dict):
-        return {key: substitute(each, replace) for key, each in value.items()}
+        return {key: substitute(each, change) for key, each in value.items()}
     if isinstance(value, list):
-        return [substitute(each, replace) for each in value]
-    return replace(value)
+        return [substitute(each, change) for each in value]
+    if is_dataclass(value) and not isinstance(value, Source | type):
+        inner = {each.name: getattr(value, each.name) for each in fields(value)}
+        return replace(value, **substitute(inner, change))
+    return change(value)
 
 
-def _steps_in(value: Any) -> Iterator[Step]:
-    if isinstance(value, Step | Part):
-        yield value.step if isinstance(value, Part) else value
-    elif isinstance(value, dict | list):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from _steps_in(each)
+def leaves_of(value: Any) -> list[Any]:
+    """Everything that `substitute` would reach."""
+    found: list[Any] = []
+    substitute(value, found.append)
+    return found
+
+
+def steps_in(value: Any) -> list[Step]:
+    sources = (each for each in leaves_of(value) if isinstance(each, Source))
+    return list(dict.fromkeys(each.step if isinstance(each, Part) else each for each in sources))

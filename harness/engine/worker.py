@@ -1,6 +1,7 @@
 """Doing one step, inside a worker process."""
 
 import errno
+import io
 import logging
 import os
 import pickle
@@ -22,7 +23,7 @@ from ..base.errors import HarnessError
 from ..base.files import FACTS, replacing, write_json
 from ..plugin.job import Job
 from ..plugin.registry import import_plugin_file
-from .fingerprints import content_digest
+from .fingerprints import Watched
 from .steps import Artifact
 from .store import Store
 
@@ -44,8 +45,8 @@ class Task:
     call: bytes
     """The work and its arguments, which can be unpickled only once the plugin files are loaded."""
     plugin_files: tuple[Path, ...]
-    sources: dict[Path, str]
-    """The digests of the plugins' code that the key was made from."""
+    watched: tuple[Watched, ...]
+    """The plugins' code and data, which must stay as they were when the key was made."""
     run: str
     """Tells one run's tasks from another's."""
     seed: int
@@ -95,7 +96,7 @@ def _compute(task: Task, workspace: Path) -> Artifact:
     job.scratch.mkdir(exist_ok=True)
     # The variables reach the libraries that the work will load, and the limit those loaded now.
     os.environ.update(dict.fromkeys(_THREAD_VARIABLES, str(task.threads)))
-    _check_sources(task)
+    stamps = [file.before_use() for file in task.watched]
     with _logging_to(workspace / LOG), _warnings_to(job.facts), threadpool_limits(task.threads):
         for file in task.plugin_files:
             with suppress(Exception):  # the main process has reported it and left it out
@@ -103,16 +104,11 @@ def _compute(task: Task, workspace: Path) -> Artifact:
         work, arguments = pickle.loads(task.call)
         job.seed_global_generators()
         work(job, **arguments)
-    _check_sources(task)
+    for watched, stamp in zip(task.watched, stamps, strict=True):
+        watched.after_use(stamp)
     if job.facts:
         write_json(job.folder / FACTS, job.facts)
     return task.store.commit(task.key, work.__name__.replace("_", " "))
-
-
-def _check_sources(task: Task) -> None:
-    for file, expected in task.sources.items():
-        if not file.exists() or content_digest(file) != expected:
-            raise HarnessError(f"{file} was edited during the run. Run the command again.")
 
 
 @contextmanager
@@ -137,7 +133,8 @@ def _reporter(path: Path) -> Callable[[float, float], None]:
         nonlocal last
         if time.monotonic() - last > 0.25:
             last = time.monotonic()
-            with replacing(path) as partial:
+            # Windows refuses while the main process reads the file. The next report will do.
+            with suppress(PermissionError), replacing(path) as partial:
                 partial.write_text(str(done / total if total else 0))
 
     return report
@@ -147,7 +144,8 @@ def _reporter(path: Path) -> Callable[[float, float], None]:
 def _logging_to(path: Path) -> Iterator[None]:
     """Send all output to a file, that of native code too, and end it with any traceback."""
     saved = [os.dup(1), os.dup(2)]
-    with path.open("w", encoding="utf-8") as log:
+    path.write_bytes(b"")
+    with path.open("a", encoding="utf-8", errors="replace", buffering=1) as log:
         os.dup2(log.fileno(), 1)
         os.dup2(log.fileno(), 2)
         try:
@@ -161,3 +159,10 @@ def _logging_to(path: Path) -> Iterator[None]:
             for stream, descriptor in enumerate(saved, 1):
                 os.dup2(descriptor, stream)
                 os.close(descriptor)
+
+
+def open_plain_streams() -> None:
+    """A Windows console's own streams fail once their descriptors lead to a log file."""
+    for descriptor, name in enumerate(("stdout", "stderr"), 1):
+        file = io.FileIO(descriptor, "w", closefd=False)
+        setattr(sys, name, io.TextIOWrapper(file, "utf-8", "replace", line_buffering=True))

@@ -1,9 +1,10 @@
 """For a plugin's own commands: finding plugins, and showing progress and tables."""
 
+from ..base.spreadsheets import as_csv
 from ..engine.progress import Display
 from ..plugin.registry import load_registry
 from ..report.cells import Sheet
-from ..report.formats import as_csv, latex_text
+from ..report.formats import latex_text
 from ..report.terminal import plain_console, show_sheet
 from ..study.choices import Choice
 

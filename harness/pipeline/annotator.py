@@ -1,103 +1,85 @@
-"""Planning the steps from a text to its trees and catenae."""
+"""Planning the steps that use one parser on the texts of one corpus."""
 
-import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
+from ..base.errors import HarnessError
 from ..engine.graph import Graph
-from ..engine.steps import Part, Step
+from ..engine.steps import Source, Step
 from ..plugin.corpus import Corpus
-from ..plugin.metric import OF_TEXT, Metric
 from ..plugin.parser import Parser
 from ..plugin.records import name_of
 from ..study.choices import Chosen
-from ..study.matrix import trained_on
 from ..study.settings import Study
+from ..text.storage import TextFacts
 from . import parsing
-
-_WORDS_PER_SHARE = 40_000
-_MOST_SHARES = 96
+from .parsing import Parsing, Tokenizer
 
 
 @dataclass(eq=False)
-class Text:
-    """A planned text."""
-
-    title: str
-    """For progress lines."""
-    source: Step | Part
-    words: int
-    """Its size, roughly."""
-    overlaps: list["Text"] = field(default_factory=list)
-    """Texts that are parsed anyway, and whose trees this one may reuse."""
-    treebank: Step | None = None
-    constructicon: Step | None = None
-
-
 class Annotator:
-    def __init__(self, graph: Graph, parser: Chosen[Parser] | None, corpus: Corpus, study: Study):
-        """`parser` may be None if every text brings its treebank."""
-        self.graph, self.parser, self.corpus, self.rules = graph, parser, corpus, study.rules
-        self.device = study.device if parser and parser.plugin.uses_device else None
+    """The parser is fetched, or trained, only when a step asks for it."""
 
-    def checks(self, text: Step | Part) -> list[Step]:
-        """Steps that fail at once if the parser is unusable, or plainly not for this text."""
-        if not self.parser or trained_on(self.corpus, self.parser.plugin):
-            return []
+    graph: Graph
+    study: Study
+    corpus: Corpus
+    parser: Chosen[Parser]
+    is_used: bool = False
+
+    @cached_property
+    def parsing(self) -> Parsing:
+        self.is_used = True
         parser = self.parser.plugin
-        steps = [
-            Step("check the parser", parsing.check_parser, {"parser": parser}, device=self.device)
-        ]
-        if self.parser.assumed_language:
-            names = {"corpus": name_of(self.corpus), "parser": parser.plugin_name}
-            arguments = {"text": text, "language": self.parser.assumed_language, **names}
-            steps.append(Step("check the language", parsing.check_language, arguments))
-        return [self.graph.add(step) for step in steps]
-
-    def parser_arguments(self) -> dict[str, Any]:
-        assert self.parser
-        parser, trained = self.parser.plugin, None
-        if trained_on(self.corpus, parser):
+        if self._is_trained_on_corpus:
             label = f"train {parser.plugin_name} on {self.corpus.plugin_name}"
-            arguments = {"parser": parser, "corpus": self.corpus}
-            trained = self.graph.add(
-                Step(label, parsing.train_parser, arguments, device=self.device)
+            trained = self.add(label, parsing.train_parser, parser=parser, corpus=self.corpus)
+            return Parsing(parser, trained)
+        self.parser = self.parser.ready()
+        check = self.add("check the parser", parsing.check_parser, parser=self.parser.plugin)
+        self.graph.require([check])
+        return Parsing(self.parser.plugin)
+
+    @property
+    def tokenizer(self) -> Tokenizer:
+        return Tokenizer(self.parsing, parts_punctuation=self.study.tokenize)
+
+    def accept(self, text: Source, corpus: Corpus) -> None:
+        """Stop the run if the parser is unusable, or its default model is plainly not for this."""
+        if self._assumed_language:
+            arguments = {
+                "text": text,
+                "language": self._assumed_language,
+                "corpus": name_of(corpus),
+                "parser": self.parser.plugin.plugin_name,
+            }
+            check = Step("check the language", parsing.check_language, arguments)
+            self.graph.require([self.graph.add(check)])
+        if not self._is_trained_on_corpus:
+            _ = self.parsing
+
+    def require_words(self, text: Source, corpus: Corpus) -> None:
+        """Stop the run if this tokenized text still has no spaces between its words."""
+        if self.facts(text).is_unspaced:
+            raise HarnessError(
+                f"{name_of(corpus)}: its script has no spaces, and {self.parser.label} does not "
+                "find its words. Give a parser for its language, a treebank, or text with spaces."
             )
-        return {"parser": parser, "trained": trained}
 
-    def tokenized(self, split: Step, label: str) -> Step:
-        arguments = {**self.parser_arguments(), "split": split}
-        return self.graph.add(Step(label, parsing.tokenize, arguments, device=self.device))
+    def add(self, label: str, work: Any, seed: int = 0, **arguments: Any) -> Step:
+        """Plan a step that runs the parser."""
+        device = self.study.device if self.parser.plugin.uses_device else None
+        return self.graph.add(Step(label, work, arguments, seed=seed, device=device))
 
-    def treebank(self, text: Text) -> Step:
-        if not text.treebank:
-            sources = [self.treebank(other) for other in text.overlaps]
-            shares = min(math.ceil(text.words / _WORDS_PER_SHARE), _MOST_SHARES)
-            known = [other.source for other in text.overlaps]
-            common = {**self.parser_arguments(), "text": text.source, "known": known}
-            label = f"parse {text.title}"
-            for share in range(shares):
-                arguments = {**common, "share": share, "shares": shares}
-                step = Step(label, parsing.parse, arguments, device=self.device)
-                sources.append(self.graph.add(step))
-            arguments = {"text": text.source, "sources": sources}
-            text.treebank = self.graph.add(Step(label, parsing.gather_trees, arguments))
-        return text.treebank
+    def facts(self, text: Source) -> TextFacts:
+        """Of a text whose step has run."""
+        return TextFacts.load(self.graph.result(text).path)
 
-    def constructicon(self, text: Text) -> Step:
-        if not text.constructicon:
-            arguments = {"treebank": self.treebank(text), "rules": self.rules}
-            step = Step(f"count {text.title}", parsing.count_catenae, arguments)
-            text.constructicon = self.graph.add(step)
-        return text.constructicon
+    @cached_property
+    def _is_trained_on_corpus(self) -> bool:
+        return self.corpus.trains_parser and self.parser.plugin.wants_training()
 
-    def folders(self, text: Text, metric: Metric) -> dict[str, Step | Part]:
-        """What the metric needs of a text."""
-        folders: dict[str, Step | Part] = {}
-        if OF_TEXT & set(metric.needs):
-            folders["text"] = text.source
-        if "treebank" in metric.needs:
-            folders["treebank"] = self.treebank(text)
-        if "constructicon" in metric.needs:
-            folders["constructicon"] = self.constructicon(text)
-        return folders
+    @cached_property
+    def _assumed_language(self) -> str | None:
+        """Cached, since a parser that is ready has a model and assumes nothing."""
+        return None if self._is_trained_on_corpus else self.parser.plugin.assumed_language()

@@ -1,144 +1,125 @@
-"""Steps that run a model: training and babbling."""
+"""Steps that train a model."""
 
 import math
 import shutil
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import fields
-from pathlib import Path
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import partial
 
-from ..base.errors import HarnessError, Undefined
-from ..engine.steps import Artifact, action
+from ..base.errors import HarnessError
+from ..engine.steps import Artifact, Source, action
 from ..plugin.corpus import Corpus
-from ..plugin.job import Job
-from ..plugin.model import Babbling, Model, Snapshot, Training
-from ..text.sentences import clean, count_words, has_word
-from .texts import load_text, sample_size, save_text
+from ..plugin.job import Job, job_fields
+from ..plugin.model import AsBabble, Babbling, Model, Snapshot, Stage, Training
+from ..plugin.returns import checked_snapshots
+from ..study.settings import Sampling
+from ..text.sentences import clean
+from ..text.storage import TextFacts, load_sentences
+from .babbling import Limits
+from .parsing import Tokenizer
+from .texts import sample_size
 
-_PATIENCE = 5  # times the characters needed
+
+@dataclass(frozen=True)
+class Surroundings:
+    """What a model may ask to know of the study, beyond its own input."""
+
+    corpus: Corpus
+    split: Source | Artifact
+    sizing: Sampling
+    tokenizer: Tokenizer | None
+    """Set if the input is tokenized and the model brings text of its own."""
+
+    @property
+    def babble_words(self) -> int:
+        assert isinstance(self.split, Artifact)
+        return sample_size(self.sizing.babble_words, self.split)
+
+    @property
+    def limits(self) -> Limits:
+        assert isinstance(self.split, Artifact)
+        return Limits.of(self.split, self.sizing)
+
+    def as_babble(self, job: Job) -> AsBabble:
+        return partial(_as_babble, job=job, limits=self.limits, tokenizer=self.tokenizer)
 
 
 def stage_folder(stage: int) -> str:
     return f"stage-{stage}"
 
 
-def training_for(job: Job, training: Artifact, validation: Artifact, **more: Any) -> Training:
-    texts: dict[str, Any] = {"sentences": load_text(training), "validation": load_text(validation)}
-    return Training(**_fields(job), **texts, **more, words=training.facts["words"])
+def stages_of(trained: Artifact) -> list[Stage]:
+    return [Stage(**each) for each in trained.facts["stages"]]
 
 
-def checked_snapshots(model: Model, training: Training) -> Iterator[Snapshot]:
-    for snapshot in model.learn(training):
-        if snapshot.loss is not None and not math.isfinite(snapshot.loss):
-            raise HarnessError(
-                f"{model.plugin_name} diverged: its loss is {snapshot.loss}. "
-                "Lower its learning rate."
-            )
-        yield snapshot
+def training_for(job: Job, input: Artifact, validation: Artifact) -> Training:
+    return Training(
+        **job_fields(job),
+        sentences=load_sentences(input.path),
+        validation=load_sentences(validation.path),
+        words=TextFacts.load(input.path).words,
+        stored=input.path,
+    )
 
 
-@action(1)
-def check_model(job: Job, model: Model, corpus: Corpus, babble_words: int, longest: int) -> None:
-    model.check(corpus, Babbling(**_fields(job), words=babble_words, max_characters=longest))
+@action(2)
+def check_model(job: Job, model: Model, surroundings: Surroundings) -> None:
+    babbling = Babbling(
+        **job_fields(job),
+        words=surroundings.babble_words,
+        max_characters=surroundings.limits.max_characters,
+        as_babble=surroundings.as_babble(job),
+    )
+    model.check(surroundings.corpus, babbling)
 
 
-@action(1)
+@action(2)
 def train(
-    job: Job, model: Model, training: Artifact, validation: Artifact, threads: int, **more: Any
+    job: Job,
+    model: Model,
+    input: Artifact,
+    validation: Artifact,
+    threads: int,
+    surroundings: Surroundings | None,
 ) -> None:
-    snapshots = list(checked_snapshots(model, training_for(job, training, validation, **more)))
+    training = training_for(job, input, validation)
+    if surroundings:
+        training.corpus, training.babble_words = surroundings.corpus, surroundings.babble_words
+        training.as_babble = surroundings.as_babble(job)
+    snapshots = list(checked_snapshots(model, training))
     if not snapshots:
         raise HarnessError(f"{model.plugin_name} yielded no snapshot. Its `learn` must yield one.")
     if all(snapshot.words_seen is not None for snapshot in snapshots):
         snapshots.sort(key=lambda snapshot: snapshot.words_seen or 0)
-    losses = [math.inf if each.loss is None else float(each.loss) for each in snapshots]
-    best = max(number for number, loss in enumerate(losses, 1) if loss == min(losses))
+    best = _best_stage(snapshots)
     job.facts["threads"] = threads
     job.facts["stages"] = []
-    for number, (snapshot, loss) in enumerate(zip(snapshots, losses, strict=True), 1):
+    for number, snapshot in enumerate(snapshots, 1):
         shutil.copytree(snapshot.folder, job.folder / stage_folder(number))
-        job.facts["stages"].append(
-            {
-                "stage": number,
-                "words_seen": None if snapshot.words_seen is None else int(snapshot.words_seen),
-                "loss": loss if math.isfinite(loss) else None,
-                "best": number == best,
-                "label": snapshot.label,
-                "note": snapshot.note,
-            }
+        stage = Stage(
+            number=number,
+            words_seen=None if snapshot.words_seen is None else int(snapshot.words_seen),
+            loss=None if snapshot.loss is None else float(snapshot.loss),
+            best=number == best,
+            label=snapshot.label,
+            note=snapshot.note,
+            age_months=None if snapshot.age_months is None else float(snapshot.age_months),
         )
+        job.facts["stages"].append(asdict(stage))
 
 
-@action(1)
-def babble(
-    job: Job,
-    model: Model,
-    snapshot: Artifact,
-    split: Artifact,
-    size: int | str,
-    overlong: str,
-    draw: int,
-) -> None:
-    limits = babble_limits(split / "training", overlong)
-    sentences, facts = collect_babble(
-        job, model, snapshot.path, sample_size(size, split), **limits, draw=draw
-    )
-    save_text(job.folder, sentences, **facts)
+def _best_stage(snapshots: list[Snapshot]) -> int | None:
+    """The last of those with the lowest loss."""
+    if any(snapshot.age_months is not None for snapshot in snapshots):
+        return None
+    losses = [math.inf if each.loss is None else float(each.loss) for each in snapshots]
+    return max(number for number, loss in enumerate(losses, 1) if loss == min(losses))
 
 
-def babble_limits(training: Artifact, overlong: str) -> dict[str, Any]:
-    facts, cut = training.facts, overlong == "cut"
-    typical = facts["characters"] / facts["sentences"] + 2 * facts["character_sd"]
-    return {
-        "max_characters": math.ceil(typical) if cut else facts["longest"],
-        "cut": cut,
-        "word_length": (facts["characters"] + facts["sentences"]) / facts["words"],
-    }
-
-
-def collect_babble(
-    job: Job,
-    model: Model,
-    snapshot: Path,
-    words: int,
-    max_characters: int,
-    cut: bool,
-    word_length: float,
-    draw: int = 1,
-) -> tuple[list[str], dict[str, Any]]:
-    """Exactly `words` words of babble, and what was discarded; or none, and why."""
-    from ..text.sampling import take_words
-
-    tally: Counter[str] = Counter()
-    budget = _PATIENCE * (words * word_length + max_characters)
-
-    def usable(raw: Iterable[str]) -> Iterator[str]:
-        for written in raw:
-            # Judged before cleaning, which could shrink one that was ended by force to the limit.
-            sentence, length = clean(written), len(written.rstrip("\n"))
-            tally["characters"] += min(length, max_characters) + 1
-            if length > max_characters:
-                tally["overlong"] += 1
-                sentence = sentence[:max_characters].rstrip() if cut else ""
-            if has_word(sentence):
-                tally["words"] += count_words(sentence)
-                job.progress(tally["words"], words)
-                yield sentence
-            if tally["characters"] > budget:
-                return
-
-    babbling = Babbling(**_fields(job), words=words, max_characters=max_characters, draw=draw)
-    try:
-        sentences = take_words(usable(model.babble(snapshot, babbling)), words)
-    except Undefined as reason:
-        return [], {"undefined": str(reason)}
-    facts: dict[str, Any] = {"overlong": tally["overlong"]}
-    if tally["words"] >= words:
-        return sentences, facts
-    end = "gave up" if tally["characters"] > budget else "ran out"
-    return [], facts | {"undefined": f"babbling {end} at {tally['words']:,} of {words:,} words"}
-
-
-def _fields(job: Job) -> dict[str, Any]:
-    return {field.name: getattr(job, field.name) for field in fields(Job)}
+def _as_babble(
+    sentences: Sequence[str], job: Job, limits: Limits, tokenizer: Tokenizer | None
+) -> list[str]:
+    cleaned = [clean(sentence) for sentence in sentences]
+    if tokenizer:
+        cleaned = tokenizer.tokenized(cleaned, job)
+    return [limits.fitted(sentence, len(sentence)) for sentence in cleaned]

@@ -1,90 +1,131 @@
 """Steps that run a metric."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from dataclasses import dataclass
+from typing import Any
 
-from ..base.errors import HarnessError, Undefined
+from ..base.errors import NotApplicable, Undefined
 from ..engine.steps import action
+from ..plugin.corpus import Corpus
 from ..plugin.findings import Findings
 from ..plugin.job import Job
-from ..plugin.metric import Input, Metric, Numbers, Sample, Series
-from .texts import sample_size
-
-SHOWN = "shown"
-"""The folder, within a step's output, of the tables and figures."""
-
-S = TypeVar("S", bound=Sample)
-Described = dict[str, Any]
-"""A sample's fields, with an artifact under `folders` for each need."""
+from ..plugin.metric import Metric
+from ..plugin.model import Model, Stage
+from ..plugin.returns import checked_findings
+from ..plugin.sample import Input, Sample, Series
+from ..text.storage import TextFacts
 
 _LIBRARIES = ("numpy", "matplotlib")
 
 
-@action(1, *_LIBRARIES)
-def prepare(job: Job, metric: Metric, input: Described) -> None:
-    _record(job, metric, lambda: metric.prepare(_input(job, input), job) or {}, whole=[])
+@dataclass(frozen=True, kw_only=True)
+class GivenSample:
+    """What a metric is given of a sample. It is all in the key of the metric's step."""
+
+    folders: dict[str, Any]
+    """By need: a step in the plan, and its output in the worker."""
+    model: Model | None = None
+    name: str = ""
+    stage: Stage | None = None
+
+    def opened(self, job: Job) -> Sample:
+        return Sample(**self._fields(job))
+
+    def _fields(self, job: Job) -> dict[str, Any]:
+        paths = {need: artifact.path for need, artifact in self.folders.items()}
+        reason = TextFacts.load(paths["text"]).undefined if "text" in paths else None
+        return {
+            "job": job,
+            "folders": paths,
+            "model": self.model,
+            "name": self.name,
+            "stage": self.stage,
+            "undefined": Undefined(reason) if reason else None,
+        }
+
+
+@dataclass(frozen=True, kw_only=True)
+class GivenInput(GivenSample):
+    sample_words: int
+    corpus: Corpus | None = None
+
+    def opened(self, job: Job) -> Input:
+        return Input(**self._fields(job), sample_words=self.sample_words, corpus=self.corpus)
+
+
+@dataclass(frozen=True, kw_only=True)
+class GivenSeries:
+    corpus: str
+    model: str
+    seed: int
+    parser: str
+    input: GivenInput
+    stages: list[GivenSample]
+    controls: list[GivenSample]
+    second_babble: GivenSample | None
+
+    def opened(self, job: Job) -> Series:
+        return Series(
+            corpus=self.corpus,
+            model=self.model,
+            seed=self.seed,
+            parser=self.parser,
+            input=self.input.opened(job),
+            stages=[stage.opened(job) for stage in self.stages],
+            controls={control.name: control.opened(job) for control in self.controls},
+            second_babble=self.second_babble.opened(job) if self.second_babble else None,
+        )
+
+
+@action(2, *_LIBRARIES)
+def prepare(job: Job, metric: Metric, input: GivenInput) -> None:
+    _record(job, metric, "prepare", lambda: metric.prepare(input.opened(job), job) or {}, [])
+
+
+@action(2, *_LIBRARIES)
+def measure(job: Job, metric: Metric, sample: GivenSample, input: GivenInput) -> None:
+    def work() -> Any:
+        return metric.measure(sample.opened(job), input.opened(job))
+
+    _record(job, metric, "measure", work, _headline(metric))
 
 
 @action(1, *_LIBRARIES)
-def measure(job: Job, metric: Metric, sample: Described, input: Described) -> None:
-    def work() -> Numbers | Findings:
-        return metric.measure(_sample(Sample, job, sample), _input(job, input))
-
-    _record(job, metric, work, whole=list(metric.headline) or [metric.plugin_name])
-
-
-@action(1, *_LIBRARIES)
-def measure_stages(job: Job, metric: Metric, series: Described) -> None:
-    _record(job, metric, lambda: metric.measure_stages(_series(job, series)), [metric.plugin_name])
+def measure_input(job: Job, metric: Metric, sample: GivenSample, input: GivenInput) -> None:
+    """A metric need not expect the input as its sample: a share of new sentences divides by 0."""
+    try:
+        measure(job, metric, sample, input)
+    except (ArithmeticError, LookupError, ValueError) as error:
+        reason = NotApplicable(f"the metric does not work on the input ({type(error).__name__})")
+        Findings(dict.fromkeys(_headline(metric), reason)).save(job.folder)
 
 
-@action(1, *_LIBRARIES)
-def measure_study(job: Job, metric: Metric, study: list[Described]) -> None:
-    def work() -> Numbers | Findings:
-        return metric.measure_study([_series(job, series) for series in study])
+@action(2, *_LIBRARIES)
+def measure_stages(job: Job, metric: Metric, series: GivenSeries) -> None:
+    def work() -> Any:
+        return metric.measure_stages(series.opened(job))
 
-    _record(job, metric, work, [metric.plugin_name])
+    _record(job, metric, "measure_stages", work, [metric.plugin_name])
+
+
+@action(2, *_LIBRARIES)
+def measure_study(job: Job, metric: Metric, study: list[GivenSeries]) -> None:
+    def work() -> Any:
+        return metric.measure_study([series.opened(job) for series in study])
+
+    _record(job, metric, "measure_study", work, [metric.plugin_name])
+
+
+def _headline(metric: Metric) -> list[str]:
+    return list(metric.headline) or [metric.plugin_name]
 
 
 def _record(
-    job: Job, metric: Metric, work: Callable[[], Numbers | Findings], whole: list[str]
+    job: Job, metric: Metric, method: str, work: Callable[[], Any], whole: list[str]
 ) -> None:
     """Store what a metric found. `whole` names the measures that are undefined if all of it is."""
     try:
         found = work()
     except Undefined as reason:
         found = dict.fromkeys(whole, reason)
-    if not isinstance(found, Findings):
-        if not hasattr(found, "items"):
-            raise HarnessError(
-                f"The metric {metric.plugin_name} returned {type(found).__name__}. "
-                "Return a dictionary of numbers, or Findings."
-            )
-        found = Findings(found)
-    job.facts.update(found.save(job.folder / SHOWN))
-
-
-def _sample(cls: type[S], job: Job, described: Described, **more: Any) -> S:
-    artifacts = described["folders"]
-    reason = artifacts["text"].facts.get("undefined") if "text" in artifacts else None
-    paths = {need: artifact.path for need, artifact in artifacts.items()}
-    undefined = Undefined(reason) if reason else None
-    return cls(**{**described, "folders": paths}, job=job, undefined=undefined, **more)
-
-
-def _input(job: Job, described: Described) -> Input:
-    rest = dict(described)
-    split, size = rest.pop("split", None), rest.pop("size", None)
-    words = sample_size(size, split) if split else described["folders"]["text"].facts["words"]
-    return _sample(Input, job, rest, sample_words=words)
-
-
-def _series(job: Job, described: Described) -> Series:
-    second = described["second_babble"]
-    return Series(
-        **described["labels"],
-        input=_input(job, described["input"]),
-        stages=[_sample(Sample, job, stage) for stage in described["stages"]],
-        controls={each["name"]: _sample(Sample, job, each) for each in described["controls"]},
-        second_babble=_sample(Sample, job, second) if second else None,
-    )
+    checked_findings(metric, method, found).save(job.folder)

@@ -1,20 +1,30 @@
-"""Steps that give texts their trees, and count the trees' catenae."""
+"""Steps that give texts their words and trees, and count the trees' catenae."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
 from ..base.errors import HarnessError
 from ..catenae.rules import Rules
-from ..engine.steps import Artifact, action
+from ..engine.steps import Artifact, Step, action
 from ..plugin.corpus import Corpus
+from ..plugin.findings import Findings
 from ..plugin.job import Job
 from ..plugin.parser import Parser, Tree, Word
-from ..plugin.records import name_of
+from ..plugin.records import name_of, trees_for_parser
+from ..plugin.returns import checked_tokens
 from ..text.language import require_language
-from ..text.sentences import clean
-from .texts import PARTS, load_text, save_text
+from ..text.sentences import clean, space_words
+from ..text.storage import (
+    PARTS,
+    TextFacts,
+    load_sentences,
+    load_table,
+    save_text,
+    table_of_sentences,
+    with_sentences,
+)
 
 if TYPE_CHECKING:
     from ..text.treebank import Treebank
@@ -22,6 +32,39 @@ if TYPE_CHECKING:
 MODEL = "model"
 MAX_PARSED_CHARACTERS = 2_000
 """A longer line is no sentence, and would take some parsers minutes."""
+
+
+@dataclass(frozen=True)
+class Parsing:
+    """A parser, and the training that gives it its model if a corpus does that."""
+
+    parser: Parser
+    trained: Step | Artifact | None = None
+
+    def trees(self, sentences: Sequence[str], job: Job) -> "Treebank":
+        return parse_sentences(self._with_model(), sentences, job)
+
+    def words(self, sentences: Sequence[str], job: Job) -> list[list[str]]:
+        tokens = checked_tokens(self._with_model(), sentences, job)
+        return list(self.trees(sentences, job).split("form")) if tokens is None else tokens
+
+    def _with_model(self) -> Parser:
+        if isinstance(self.trained, Artifact):
+            return self.parser.with_model(self.trained.path / MODEL)
+        return self.parser
+
+
+@dataclass(frozen=True)
+class Tokenizer:
+    """Puts a space between each two of a parser's words."""
+
+    parsing: Parsing
+    parts_punctuation: bool
+    """False for a script with no spaces, where only the words need parting."""
+
+    def tokenized(self, sentences: Sequence[str], job: Job) -> list[str]:
+        join = " ".join if self.parts_punctuation else space_words
+        return [clean(join(words)) for words in self.parsing.words(sentences, job)]
 
 
 def parse_sentences(parser: Parser, sentences: Sequence[str], job: Job) -> "Treebank":
@@ -59,89 +102,91 @@ def _rows(sentence: str, tree: Tree) -> str:
     return "\n".join(Word(*word).row(position) for position, word in enumerate(tree or flat, 1))
 
 
-def _with_model(parser: Parser, trained: Artifact | None) -> Parser:
-    return parser.with_model(trained.path / MODEL) if trained else parser
-
-
-def trees_of(corpus: Corpus) -> "Treebank":
-    trees = corpus.trees()
-    if trees is None:
-        raise HarnessError(f"{name_of(corpus)} holds no trees. Give a CoNLL-U file.")
-    return trees
-
-
 @action(1)
 def check_parser(job: Job, parser: Parser) -> None:
     parse_sentences(parser, ["a b."], job)
 
 
-@action(1, "py3langid")
+@action(2, "py3langid")
 def check_language(job: Job, text: Artifact, language: str, corpus: str, parser: str) -> None:
-    require_language(load_text(text), language, corpus, parser)
+    require_language(load_sentences(text.path), language, corpus, parser)
 
 
 @action(1)
 def train_parser(job: Job, parser: Parser, corpus: Corpus) -> None:
-    parser.train(trees_of(corpus), job.folder / MODEL, job, quick=True)
+    parser.train(trees_for_parser(corpus), job.folder / MODEL, job, quick=True)
 
 
-@action(1)
-def tokenize(job: Job, parser: Parser, trained: Artifact | None, split: Artifact) -> None:
-    parser = _with_model(parser, trained)
+@action(2)
+def tokenize_split(job: Job, tokenizer: Tokenizer, split: Artifact) -> None:
     for part in PARTS:
-        sentences = load_text(split / part)
-        words = parser.tokenize(sentences, job)
-        if words is None:
-            words = parse_sentences(parser, sentences, job).split("form")
-        save_text(job.folder / part, [clean(" ".join(sentence)) for sentence in words])
+        tokenize(replace(job, folder=job.folder / part), tokenizer, split / part)
+
+
+@action(2)
+def tokenize(job: Job, tokenizer: Tokenizer, text: Artifact) -> None:
+    tokenized = tokenizer.tokenized(load_sentences(text.path), job)
+    is_shuffled = TextFacts.load(text.path).is_shuffled
+    save_text(job.folder, with_sentences(load_table(text.path), tokenized), is_shuffled)
 
 
 @action(1)
-def parse(
-    job: Job,
-    parser: Parser,
-    trained: Artifact | None,
-    text: Artifact,
-    known: list[Artifact],
-    share: int,
-    shares: int,
-) -> None:
-    """One share of the distinct sentences that no `known` text holds."""
-    parsed = {sentence for other in known for sentence in load_text(other)}
-    new = [sentence for sentence in dict.fromkeys(load_text(text)) if sentence not in parsed]
-    parse_sentences(_with_model(parser, trained), new[share::shares], job).save(job.folder)
-
-
-@action(1)
-def gather_trees(job: Job, text: Artifact, sources: list[Artifact]) -> None:
-    import pyarrow as pa
+def find_new_sentences(job: Job, text: Artifact, known: list[Artifact]) -> None:
+    """The distinct sentences that no `known` text holds."""
     import pyarrow.compute as pc
 
-    from ..text.treebank import Treebank
+    new = load_table(text.path, ["text"])["text"].unique()
+    for other in known:
+        new = new.filter(pc.invert(pc.is_in(new, load_table(other.path, ["text"])["text"])))
+    save_text(job.folder, table_of_sentences(new.to_pylist()))
 
-    pool = Treebank.join([Treebank.load(source.path) for source in sources])
-    wanted = pa.array(load_text(text), pa.string())
+
+@action(2)
+def parse(job: Job, parsing: Parsing, text: Artifact, shard: int, shards: int) -> None:
+    sentences = load_table(text.path, ["text"])["text"][shard::shards].to_pylist()
+    parsing.trees(sentences, job).save(job.folder)
+
+
+@action(1)
+def join_trees(job: Job, shards: list[Artifact]) -> None:
+    _joined(shards).save(job.folder)
+
+
+@action(2)
+def gather_trees(job: Job, text: Artifact, parsed: list[Artifact]) -> None:
+    import pyarrow.compute as pc
+
+    pool, wanted = _joined(parsed), load_table(text.path, ["text"])["text"]
     treebank = pool.take(pc.index_in(wanted, value_set=pool.sentences["text"]).to_numpy())
     treebank.save(job.folder)
-    job.facts["share_unparsed"] = int((~treebank.parsed).sum()) / max(1, len(treebank))
+    unparsed = int((~treebank.parsed).sum())
+    Findings({"share_unparsed": unparsed / max(1, len(treebank))}).save(job.folder)
 
 
-@action(1)
+@action(2)
 def read_trees(job: Job, corpus: Corpus) -> None:
-    treebank = trees_of(corpus)
+    treebank = corpus.trees()
+    if treebank is None:
+        raise HarnessError(f"{name_of(corpus)} holds no trees. Give a CoNLL-U file.")
     treebank.save(job.folder)
-    save_text(job.folder, [clean(sentence) for sentence in treebank.written()])
+    sentences = treebank.written()
+    save_text(job.folder, table_of_sentences([*map(clean, sentences)]), is_shuffled=False)
 
 
-@action(1)
+@action(2)
 def count_catenae(job: Job, treebank: Artifact, rules: Rules) -> None:
     from ..catenae.constructicon import Constructicon
-    from ..text.treebank import Treebank
 
-    constructicon = Constructicon(Treebank.load(treebank.path), rules, job.threads)
+    constructicon = Constructicon(_joined([treebank]), rules, job.threads)
     # The lists of the method are stored; a metric that asks for others has them counted then.
     constructicon.top(10_000)
     for kind in ("lexical", "partial", "abstract"):
         constructicon.top(1_000, kind)
     constructicon.save(job.folder)
-    job.facts["share_counted"] = constructicon.forest.share_counted
+    Findings({"share_counted": constructicon.forest.share_counted}).save(job.folder)
+
+
+def _joined(treebanks: list[Artifact]) -> "Treebank":
+    from ..text.treebank import Treebank
+
+    return Treebank.join([Treebank.load(each.path) for each in treebanks])

@@ -1,161 +1,227 @@
 """The planner: from a matrix to its steps."""
 
-from dataclasses import dataclass, field
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
-from ..base.labels import short
+from ..base.labels import public_labels
 from ..engine.graph import Graph
-from ..engine.steps import Artifact, Step
-from ..plugin.metric import Metric
+from ..engine.steps import Artifact, steps_in
+from ..plugin.corpus import Corpus
+from ..plugin.metric import Metric, needs_text, needs_trees
 from ..study.choices import Chosen
+from ..study.coordinates import REFERENCE, Coordinates
 from ..study.matrix import Matrix
 from . import measuring
-from .branch import Branch, Learner, Planned, plan_split
+from .annotator import Annotator
+from .conditions import Condition, Learner, conditions_of
+from .learning import stages_of
+from .measures import CUT, Measure, Measurer
+from .measuring import GivenSeries
+from .samples import PlannedSample, Role, plan_reading, whole_text
+from .splits import Split
 
 
-@dataclass(eq=False)
-class Measures:
-    """One metric's steps on one branch."""
+@dataclass(frozen=True)
+class PlannedSeries:
+    at: Coordinates
+    measurer: Measurer
+    given: GivenSeries
 
-    branch: Branch
-    metric: Chosen[Metric]
-    prepared: Step | None = None
-    of_samples: dict[Planned, Step] = field(default_factory=dict)
-    of_stages: dict[Learner, Step] = field(default_factory=dict)
-    series: dict[Learner, dict[str, Any]] = field(default_factory=dict)
+
+@dataclass(frozen=True)
+class Comparison:
+    """A metric's measure of several series together."""
+
+    measure: Measure
+    series: list[PlannedSeries]
 
 
 class Plan:
     def __init__(self, matrix: Matrix, graph: Graph) -> None:
-        self.matrix, self.graph = matrix, graph
-        self.branches: list[Branch] = []
-        self.measures: list[Measures] = []
-        self.comparisons: list[tuple[Chosen[Metric], Step]] = []
+        self.matrix, self.study, self.graph = matrix, matrix.study, graph
+        self.splits: list[Split] = []
+        self.conditions: list[Condition] = []
+        self.references: dict[Annotator, list[PlannedSample]] = {}
+        self.measures: list[Measure] = []
+        self.comparisons: list[Comparison] = []
+        self._measurers: dict[Condition, list[Measurer]] = {}
+        self._series: list[PlannedSeries] = []
+        self._in_training: list[tuple[Condition, Learner]] = []
 
     def check(self) -> None:
         """Read the corpora and try the plugins, so that bad input shows before any training."""
-        matrix, graph = self.matrix, self.graph
-        graph.require([plan_split(graph, source.corpus, matrix.study) for source in matrix.sources])
-        checks = []
-        for source in matrix.sources:
-            for parser in source.parsers:
-                branch = Branch(graph, matrix.study, source.corpus, parser)
-                self.branches.append(branch)
-                checks += branch.annotator.checks(branch.split / "training")
-                checks += filter(None, map(branch.check, matrix.models))
+        graph, matrix = self.graph, self.matrix
+        for plugin in [
+            *(each.plugin for each in matrix.models),
+            *(each.plugin for each in matrix.metrics),
+        ]:
+            graph.fingerprints.of(plugin)  # the whole run is of their files as they are now
+        for corpus in matrix.corpora:
+            for parser in matrix.parsers[corpus.label]:
+                annotator = Annotator(graph, self.study, corpus.plugin, parser)
+                self.splits += self._splits_of(corpus, annotator)
+        readings = [plan_reading(graph, reference) for reference in matrix.references]
+        graph.require([*(split.written for split in self.splits), *readings])
+        for split in self.splits:
+            if split.annotator not in self.references:
+                self._accept_texts(split)
+            split.plan_words()
+        graph.require([split.text for split in self.splits])
+        self._plan_conditions()
+        checks = steps_in([condition.text for condition in self.conditions])
+        for split, model in product(self.splits, matrix.models):
+            if model.plugin.defines("check"):
+                checks.append(split.plan_check(model))
         graph.require(checks)
 
     def run(self, dry: bool = False) -> None:
-        self._plan_branches()
+        for condition in self.conditions:
+            for model, seed in product(self.matrix.models, condition.split.seeds):
+                condition.add_learner(model, seed)
+            self._in_training += [(condition, learner) for learner in condition.learners]
+            self._plan_controls(condition)
         self.graph.run(self._plan_stages, dry)
         # Only now is it known which cells have failed, and so what is left to compare.
         self._plan_comparisons()
         self.graph.run(dry=dry)
 
-    def _plan_branches(self) -> None:
-        matrix = self.matrix
-        for branch in self.branches:
-            branch.plan_references()
-            for model in matrix.models:
-                for seed in matrix.study.seed:
-                    branch.add_learner(model, seed)
-            for metric in matrix.metrics:
-                measures = Measures(branch, metric)
-                self.measures.append(measures)
-                if metric.plugin.defines("prepare"):
-                    input = self._input(measures)
-                    measures.prepared = self._step(
-                        measures, branch.input, measuring.prepare, input=input
-                    )
-                self._plan_samples(measures, branch.controls)
+    def _splits_of(self, corpus: Chosen[Corpus], annotator: Annotator) -> list[Split]:
+        at = Coordinates(corpus=corpus.label, parser=annotator.parser.label)
+        if self.study.split_seed is not None:
+            return [Split(at, corpus, annotator, self.study.seeds)]
+        return [Split(at.at(seed=seed), corpus, annotator, [seed]) for seed in self.study.seeds]
+
+    def _accept_texts(self, split: Split) -> None:
+        """Check the parser on a corpus and the references, if it is to see them."""
+        annotator = split.annotator
+        parses = split.is_tokenized or any(needs_trees(m.plugin) for m in self.matrix.metrics)
+        if parses:
+            annotator.accept(split.written / "training", split.corpus.plugin)
+        self.references[annotator] = []
+        for reference in self.matrix.references:
+            text = plan_reading(self.graph, reference)
+            tokenize = split.is_tokenized or annotator.facts(text).is_unspaced
+            if parses or tokenize:
+                annotator.accept(text, reference.plugin)
+            at = split.at.at(reference=reference.label, model=REFERENCE, seed=None)
+            self.references[annotator].append(whole_text(reference, text, at, annotator, tokenize))
+
+    def _plan_conditions(self) -> None:
+        # Each split holds sentences of the ones before it, which are not parsed again.
+        known: dict[Annotator, list[PlannedSample]] = defaultdict(list)
+        for split in self.splits:
+            split.annotator.require_words(split.text / "training", split.corpus.plugin)
+            if any(needs_text(metric.plugin) for metric in self.matrix.metrics):
+                split.require_room_for_samples()
+            conditions = conditions_of(split, list(known[split.annotator]), self.matrix.varying)
+            self.conditions += conditions
+            whole = conditions[-1]
+            known[split.annotator] += [whole.input, whole.controls[0]]
+
+    def _plan_controls(self, condition: Condition) -> None:
+        """Plan each metric's work on the input and the controls."""
+        condition.input.part("text")
+        self._measurers[condition] = []
+        for metric in self.matrix.metrics:
+            for measurer in self._measurers_of(metric, condition):
+                self._measurers[condition].append(measurer)
+                is_own_input = measurer.against is condition.input
+                if measurer.prepared and (is_own_input or measurer.against.role is Role.REFERENCE):
+                    against = measurer.against
+                    at = condition.at.at(model=against.at.model, reference=against.at.reference)
+                    self.measures.append(Measure(at, metric, measurer.prepared))
+                self._plan_samples(measurer, condition.controls)
+                if _reads_only_text(metric.plugin) and (
+                    metric.plugin.measures_input or not is_own_input
+                ):
+                    self._plan_samples(measurer, [condition.input])
+
+    def _measurers_of(self, metric: Chosen[Metric], condition: Condition) -> list[Measurer]:
+        split, plugin = condition.split, metric.plugin
+        input = condition.input if plugin.assumes_input else condition.whole.input
+        held_out = {part: split.text / part for part in ("validation", "test")}
+        measurers = [Measurer(metric, input, split.sample_words, split.corpus.plugin, {**held_out})]
+        if plugin.defines("measure") and _reads_only_text(plugin) and "corpus" not in plugin.needs:
+            for reference in self.references[split.annotator]:
+                measurers.append(Measurer(metric, reference, split.sample_words))
+        return measurers
 
     def _plan_stages(self) -> None:
-        for branch in self.branches:
-            for learner in filter(branch.plan_stages, branch.learners):
-                for measures in self.measures:
-                    if measures.branch is branch:
-                        self._plan_samples(measures, learner.stages)
-                        self._plan_series(measures, learner)
+        """Plan the work on each learner whose training has just ended."""
+        for condition, learner in list(self._in_training):
+            trained = self.graph.peek(learner.training)
+            if trained is None:
+                continue
+            self._in_training.remove((condition, learner))
+            if isinstance(trained, Artifact):
+                learner.stages = [condition.stage(learner, stage) for stage in stages_of(trained)]
+            for measurer in self._measurers[condition]:
+                if not learner.stages:  # the training's failure stands for each measure
+                    at = learner.at.at(reference=measurer.against.at.reference)
+                    self.measures.append(Measure(at, measurer.metric, learner.training))
+                    continue
+                self._plan_samples(measurer, learner.stages)
+                if measurer.against.role is Role.INPUT:
+                    self._plan_series(measurer, condition, learner)
 
-    def _plan_samples(self, measures: Measures, samples: list[Planned]) -> None:
-        if measures.metric.plugin.defines("measure"):
-            for sample in [*samples, *(each.cut for each in samples if each.cut)]:
-                both = {"sample": self._sample(measures, sample), "input": self._input(measures)}
-                measures.of_samples[sample] = self._step(
-                    measures, sample, measuring.measure, **both
-                )
-
-    def _plan_series(self, measures: Measures, learner: Learner) -> None:
-        branch, metric = measures.branch, measures.metric.plugin
-        if not (metric.defines("measure_stages") or metric.defines("measure_study")):
+    def _plan_samples(self, measurer: Measurer, samples: list[PlannedSample]) -> None:
+        metric = measurer.metric
+        if not metric.plugin.defines("measure"):
             return
+        for sample in samples:
+            at = sample.at.at(reference=measurer.against.at.reference)
+            self.measures.append(Measure(at, metric, measurer.measure(sample), sample))
+            if sample.cut and needs_text(metric.plugin):
+                self.measures.append(Measure(at, metric, measurer.measure(sample.cut), sample, CUT))
 
-        def named(sample: Planned) -> dict[str, Any]:
-            stage = {key: sample.stage[key] for key in ("words_seen", "best") if sample.stage}
-            return {**self._sample(measures, sample), "name": sample.name, **stage}
-
+    def _plan_series(self, measurer: Measurer, condition: Condition, learner: Learner) -> None:
+        metric, last = measurer.metric.plugin, learner.stages[-1]
+        wanted = metric.defines("measure_stages") or metric.defines("measure_study")
+        if not (wanted and last.stage and measurer.can_measure(last)):
+            return
         second = None
         if "second babble" in metric.needs:
-            second = branch.babble(learner, learner.stages[-1].stage, draw=2)
-            self._plan_samples(measures, [second])
-        labels = {"corpus": branch.corpus.label, "parser": branch.parser.label}
-        series = measures.series[learner] = {
-            "labels": {**labels, "model": learner.model.label, "seed": learner.seed},
-            "input": self._input(measures),
-            "stages": [named(stage) for stage in learner.stages],
-            "controls": [named(control) for control in branch.controls],
-            "second_babble": named(second) if second else None,
-        }
+            second = measurer.in_series(condition.stage(learner, last.stage, draw=2))
+        series = GivenSeries(
+            corpus=_public(condition.split.corpus, self.matrix.corpora),
+            model=_public(learner.model, self.matrix.models),
+            seed=learner.at.seed or 0,
+            parser=_public(
+                condition.split.annotator.parser, self.matrix.parsers[condition.split.corpus.label]
+            ),
+            input=measurer.input,
+            stages=[measurer.in_series(stage) for stage in learner.stages],
+            controls=[measurer.in_series(control) for control in condition.controls],
+            second_babble=second,
+        )
+        self._series.append(PlannedSeries(learner.at, measurer, series))
         if metric.defines("measure_stages"):
-            label = f"{short(measures.metric.label)}: {learner.title}"
-            arguments = {"metric": metric, "series": series}
-            step = Step(label, measuring.measure_stages, arguments, device=self._device(metric))
-            measures.of_stages[learner] = self.graph.add(step)
+            step = measurer.step(learner.title, measuring.measure_stages, series=series)
+            self.measures.append(Measure(learner.at, measurer.metric, step))
 
     def _plan_comparisons(self) -> None:
-        def succeeded(series: dict[str, Any]) -> bool:
-            inputs = Step("", measuring.measure_study, series).inputs
-            return all(isinstance(self.graph.outcome(step), Artifact) for step in inputs)
+        groups: dict[tuple[str, Coordinates], list[PlannedSeries]] = defaultdict(list)
+        # Trainings end in any order, and a metric may let the first seed stand for a model.
+        order = [learner.at for condition in self.conditions for learner in condition.learners]
+        for series in sorted(self._series, key=lambda series: order.index(series.at)):
+            outcomes = map(self.graph.outcome, steps_in(series.given))
+            metric = series.measurer.metric
+            if metric.plugin.defines("measure_study") and all(
+                isinstance(outcome, Artifact) for outcome in outcomes
+            ):
+                groups[metric.label, series.at.setting.without("corpus", "parser")].append(series)
+        for (_, at), group in groups.items():
+            measurer, study = group[0].measurer, [series.given for series in group]
+            step = measurer.step("the study", measuring.measure_study, study=study)
+            self.comparisons.append(Comparison(Measure(at, measurer.metric, step), group))
 
-        for metric in self.matrix.metrics:
-            own = [measures for measures in self.measures if measures.metric is metric]
-            study = [series for each in own for series in each.series.values() if succeeded(series)]
-            if study and metric.plugin.defines("measure_study"):
-                arguments = {"metric": metric.plugin, "study": study}
-                label, device = f"{short(metric.label)}: the study", self._device(metric.plugin)
-                step = Step(label, measuring.measure_study, arguments, device=device)
-                self.comparisons.append((metric, self.graph.add(step)))
 
-    def _step(self, measures: Measures, sample: Planned, work: Any, /, **arguments: Any) -> Step:
-        metric = measures.metric
-        label = f"{short(metric.label)}: {sample.text.title}"
-        arguments = {"metric": metric.plugin, **arguments}
-        return self.graph.add(Step(label, work, arguments, device=self._device(metric.plugin)))
+def _reads_only_text(metric: Metric) -> bool:
+    """Whether it can measure a text that no model made."""
+    return needs_text(metric) and "scores" not in metric.needs
 
-    def _device(self, metric: Metric) -> str | None:
-        return self.matrix.study.device if "scores" in metric.needs else None
 
-    def _sample(self, measures: Measures, sample: Planned) -> dict[str, Any]:
-        metric = measures.metric.plugin
-        folders = measures.branch.annotator.folders(sample.text, metric)
-        described: dict[str, Any] = {"folders": folders}
-        if "scores" in metric.needs and sample.snapshot:
-            folders["snapshot"], described["model"] = sample.snapshot, sample.model
-        if sample in measures.of_samples:
-            folders["kept"] = measures.of_samples[sample]
-        return described
-
-    def _input(self, measures: Measures) -> dict[str, Any]:
-        branch = measures.branch
-        described = self._sample(measures, branch.input)
-        described["folders"] |= {
-            "text": branch.input.text.source,
-            "validation": branch.split / "validation",
-            "test": branch.split / "test",
-        }
-        if measures.prepared:
-            described["folders"]["kept"] = measures.prepared
-        if "corpus" in measures.metric.plugin.needs:
-            described["corpus"] = branch.corpus.plugin
-        size = self.matrix.study.babble_words
-        return {**described, "name": "input", "split": branch.split, "size": size}
+def _public(chosen: Chosen[Any], among: list[Chosen[Any]]) -> str:
+    return public_labels(each.label for each in among)[chosen.label]

@@ -2,6 +2,8 @@
 
 import inspect
 import re
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from ..base.options import Options
@@ -17,6 +19,8 @@ class Component(Options):
     kind: ClassVar[str]
     plugin_name: ClassVar[str]
     is_default: ClassVar[bool]
+    one_of: ClassVar[tuple[str, ...]] = ()
+    """Methods of the interface, of which a plugin must define at least one."""
 
     libraries: ClassVar[tuple[str, ...]] = ()
     """Distributions whose versions change the results, and so belong in the cache key."""
@@ -50,5 +54,25 @@ class Component(Options):
 
     def methods(self) -> str:
         """A sentence for the report's methods paragraph."""
-        options = ", ".join(f"{name}={value}" for name, value in self if value is not None)
+        written = self.with_paths_as(lambda path: path.name).items()
+        options = ", ".join(f"{name}={value}" for name, value in written if value is not None)
         return f"The {self.kind} was {self.plugin_name}" + (f" ({options})." if options else ".")
+
+    def paths(self) -> list[Path]:
+        """The files and folders that its options name."""
+        found: list[Path] = []
+        self.with_paths_as(found.append)
+        return found
+
+    def with_paths_as(self, rewrite: Callable[[Path], Any]) -> dict[str, Any]:
+        """Its options as JSON data, with each path rewritten."""
+        written = self.model_dump(mode="json")
+        for name, value in self:
+            if isinstance(value, Path):
+                written[name] = rewrite(value)
+            elif isinstance(value, list | tuple):
+                written[name] = [
+                    rewrite(item) if isinstance(item, Path) else as_json
+                    for item, as_json in zip(value, written[name], strict=True)
+                ]
+        return written

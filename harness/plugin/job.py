@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -39,3 +39,8 @@ class Job:
 
         random.seed(self.seed)
         np.random.seed(self.seed)
+
+
+def job_fields(job: Job) -> dict[str, Any]:
+    """To make a `Training` or a `Babbling` of the same job."""
+    return {each.name: getattr(job, each.name) for each in fields(Job)}

@@ -1,28 +1,49 @@
 """Learners."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from tempfile import mkdtemp
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
-from ..base.errors import Undefined
+from ..base.errors import NotApplicable, Undefined
+from ..text.storage import load_table, table_of_sentences
 from .component import Component
 from .corpus import Corpus
 from .job import Job
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+AsBabble = Callable[[Sequence[str]], list[str]]
+"""Gives sentences from elsewhere the form that this study's babble has, one for one.
+
+They are tokenized if the input is. One that is too long is cut, or else comes back empty.
+"""
 
 
 @dataclass(kw_only=True)
 class Training(Job):
     sentences: list[str]
-    """The input, in random order."""
+    """The input. It is in random order, unless the corpus came split or is split by document."""
     validation: list[str]
     words: int
     """The size of the input."""
     corpus: Corpus | None = None
-    """Set, like `babble_words`, if the model has `needs_corpus`."""
+    """Set, like `babble_words`, if the model has `needs_corpus` or `brings_text`."""
     babble_words: int | None = None
+    as_babble: AsBabble = list
+    """For a model that `brings_text`."""
+    stored: Path | None = None
+    """Where the core reads `utterances` from."""
+
+    @cached_property
+    def utterances(self) -> "DataFrame":
+        """A row for each of `sentences`, as in `Sample.utterances`."""
+        table = load_table(self.stored) if self.stored else table_of_sentences(self.sentences)
+        return table.to_pandas()
 
     def new_folder(self) -> Path:
         """An empty folder for a snapshot. Like `scratch`, it outlives an interruption."""
@@ -37,6 +58,8 @@ class Babbling(Job):
     """No longer sentence is used as it is, so one may be ended as soon as it is longer."""
     draw: int = 1
     """2 for a second babble of the same snapshot, which must be independent of the first."""
+    as_babble: AsBabble = list
+    """In `check`, for a model that `brings_text`."""
 
 
 @dataclass(frozen=True)
@@ -52,25 +75,50 @@ class Snapshot:
     """A short name for the stage, such as an age or a checkpoint."""
     note: str = ""
     """More about the stage, for the report."""
+    age_months: float | None = None
+    """For children's speech. No stage that has an age is the best."""
+
+
+@dataclass(frozen=True)
+class Stage:
+    """What is recorded of a snapshot."""
+
+    number: int
+    """From 1, in the order of the words seen."""
+    words_seen: int | None = None
+    loss: float | None = None
+    best: bool = False
+    label: str = ""
+    note: str = ""
+    age_months: float | None = None
 
 
 class Model(Component):
+    """A model defines `learn`, and `babble` or `score` or both."""
+
     kind: ClassVar[str] = "model"
+    one_of: ClassVar[tuple[str, ...]] = ("babble", "score")
 
     needs_corpus: ClassVar[bool] = False
     """Whether `learn` reads `training.corpus`, which then belongs in its cache key."""
+    brings_text: ClassVar[bool] = False
+    """Whether it recites text from elsewhere, which it should first pass through `as_babble`."""
 
     @abstractmethod
     def learn(self, training: Training) -> Iterable[Snapshot]:
         """Learn from `training.sentences`, and yield snapshots on the way."""
 
-    @abstractmethod
     def babble(self, snapshot: Path, babbling: Babbling) -> Iterable[str]:
         """Yield sentences without end. The core stops when it has enough.
 
         When sampling many at once, yield them in the order in which they were begun: in order of
         completion, the short ones are over-represented.
         """
+        raise NotApplicable(f"{self.plugin_name} cannot babble")
+
+    def score(self, snapshot: Path, sentences: Sequence[str], job: Job) -> Sequence[float]:
+        """The natural logarithm of each sentence's probability, end mark included."""
+        raise NotApplicable(f"{self.plugin_name} cannot score sentences")
 
     def check(self, corpus: Corpus, babbling: Babbling) -> None:
         """Raise `HarnessError` if the study cannot work. Runs in a worker, before any training."""
@@ -78,10 +126,6 @@ class Model(Component):
     def input_is_known(self) -> bool:
         """False for a model that learnt from other text, as a pretrained one did."""
         return True
-
-    def score(self, snapshot: Path, sentences: Sequence[str], job: Job) -> Sequence[float]:
-        """The natural logarithm of each sentence's probability, end mark included."""
-        raise Undefined(f"n/a: {self.plugin_name} cannot score sentences")
 
 
 def recite(sentences: Sequence[str], babbling: Babbling) -> Iterator[str]:

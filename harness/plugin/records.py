@@ -7,7 +7,7 @@ from ..base.errors import HarnessError
 from ..reading.summary import CorpusSummary
 from ..text.sentences import clean, has_word
 from ..text.utterances import Utterance
-from .corpus import Corpus, LeftOut, Record
+from .corpus import Corpus, FileNote, LeftOut, Record
 
 if TYPE_CHECKING:
     from ..text.treebank import Treebank
@@ -67,9 +67,14 @@ def cleaned(records: Iterable[Record], summary: CorpusSummary | None = None) -> 
                 yield Utterance(text, number, record.speaker, record.age_months)
         elif isinstance(record, LeftOut):
             summary.left_out[record.reason] += 1
-        else:
+        elif isinstance(record, FileNote):
             file, document = file + 1, None
             if record.left_out_as:
                 summary.files_left_out[record.name] = record.left_out_as
             else:
                 summary.files.append(record.name)
+        else:
+            raise HarnessError(
+                f"The corpus {summary.reader} gave a {type(record).__name__} as a sentence. "
+                "Give strings or Utterances."
+            )

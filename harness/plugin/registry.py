@@ -10,7 +10,7 @@ from importlib.metadata import entry_points
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, cast
 
 import pluggy
 
@@ -19,6 +19,7 @@ from ..base.files import digest, file_digest
 from ..base.options import did_you_mean
 from . import hooks
 from .component import Component
+from .sources import distrust_bytecode, file_sources
 
 PLURALS = {"corpus": "corpora", "model": "models", "parser": "parsers", "metric": "metrics"}
 
@@ -36,6 +37,7 @@ def import_plugin_file(path: Path) -> ModuleType:
         module = sys.modules[name] = module_from_spec(spec)
         sys.path.append(str(path.resolve().parent))  # for the helpers beside it
         try:
+            distrust_bytecode(file_sources(path.resolve()))
             # Compiled from source: a .pyc would miss an edit that keeps the size and the second.
             exec(compile(path.read_bytes(), path.resolve(), "exec"), vars(module))
         except BaseException:
@@ -109,12 +111,19 @@ class Registry:
             for plural in PLURALS.values():
                 for hook in getattr(self.manager.hook, f"harness_{plural}").get_hookimpls():
                     if hook.plugin is module:
-                        yield from hook.function()
+                        yield from (_checked(each, plural) for each in hook.function())
             return
         for _, cls in inspect.getmembers(module, inspect.isclass):
             own = cls.__module__ == module.__name__ and not cls.__name__.startswith("_")
             if own and issubclass(cls, Component):
                 yield cls
+
+
+def _checked(offered: Any, plural: str) -> type[Component]:
+    is_plugin = inspect.isclass(offered) and issubclass(offered, Component)
+    if not is_plugin or PLURALS[offered.kind] != plural:
+        raise TypeError(f"harness_{plural} gave {offered!r}. Return the classes of {plural}.")
+    return cast(type[Component], offered)
 
 
 @cache

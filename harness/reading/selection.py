@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import NamedTuple, Protocol
 
 from ..base.errors import HarnessError
 from ..base.opening import File, read_head
@@ -13,10 +13,20 @@ from .foreign import foreign_format, remedy_for
 from .repeats import repeated_files
 from .strays import why_stray
 
-if TYPE_CHECKING:
-    from ..plugin.corpus import FileCorpus
 
-Reader: TypeAlias = "type[FileCorpus]"
+class Reader(Protocol):
+    """What choosing needs of a reader's class."""
+
+    @property
+    def plugin_name(self) -> str: ...
+
+    @property
+    def is_default(self) -> bool: ...
+
+    def claims(self, path: File) -> bool: ...
+
+    def recognizes(self, head: str) -> bool: ...
+
 
 # Files that only their names tie to another reader are notes on the corpus, if they are this small.
 _NOTES_BYTES, _NOTES_SHARE = 10_000, 0.1

@@ -4,10 +4,11 @@ import math
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, Self
 
-from ..runs.results import FAILED, Row
+from ..plugin.results import Result, Status
+from ..stats.seeds import margin_of
 
 
 @dataclass(frozen=True)
@@ -18,19 +19,18 @@ class Estimate:
     margin: float | None = None
     """Half the 95% t interval, where there are several seeds."""
     note: str = ""
+    status: Status = Status.VALUE
 
     @classmethod
-    def of(cls, rows: Sequence[Row]) -> Self:
-        values = [row["value"] for row in rows if row["value"] is not None]
-        note = next((row["note"] for row in rows if row["note"]), "")
-        if values and len(values) < len(rows):
-            note = f"{len(values)} of {len(rows)} seeds; {note}"
-        if len(values) < 2:
-            return cls(values[0] if values else None, None, note)
-        from scipy.special import stdtrit
-
-        error = statistics.stdev(values) / math.sqrt(len(values))
-        return cls(statistics.fmean(values), float(stdtrit(len(values) - 1, 0.975)) * error, note)
+    def of(cls, results: Sequence[Result]) -> Self:
+        values = [result.value for result in results if result.value is not None]
+        note = next((result.note for result in results if result.note), "")
+        if not values:
+            return cls(None, None, note, results[0].status)
+        if len(values) < len(results):
+            note = f"{len(values)} of {len(results)} seeds; {note}"
+        mean = values[0] if len(values) == 1 else statistics.fmean(values)
+        return cls(mean, margin_of(values), note)
 
 
 @dataclass
@@ -55,9 +55,12 @@ class Sheet:
     @cached_property
     def written(self) -> list[list[str]]:
         """The cells as text, with one number of decimals down each column."""
-        cells = [[row.get(column) for row in self.rows] for column in self.columns]
-        written = [[*map(partial(write_cell, decimals=_decimals(each)), each)] for each in cells]
-        return [list(row) for row in zip(*written, strict=True)]
+        columns = []
+        for column in self.columns:
+            cells = [row.get(column) for row in self.rows]
+            decimals = _decimals(cells)
+            columns.append([write_cell(cell, decimals) for cell in cells])
+        return [list(row) for row in zip(*columns, strict=True)]
 
 
 def number_in(cell: Any) -> float | None:
@@ -66,10 +69,11 @@ def number_in(cell: Any) -> float | None:
 
 
 def write_cell(value: Any, decimals: int = 3) -> str:
+    if value is None:
+        return ""
     if isinstance(value, Estimate):
         if value.mean is None:
-            kinds = {FAILED: "failed", "n/a": "n/a"}
-            return next((kinds[k] for k in kinds if value.note.startswith(k)), "undefined")
+            return str(value.status)
         margin = "" if value.margin is None else f" ±{value.margin:,.{decimals}f}"
         return write_cell(value.mean, decimals) + margin
     if isinstance(value, bool):
@@ -79,9 +83,11 @@ def write_cell(value: Any, decimals: int = 3) -> str:
             return "undefined"
         vanishes = 0 < abs(value) < 0.0005 and decimals == 3  # as a p value may
         return f"{value:.0e}" if vanishes else f"{value:,.{decimals}f}"
-    return f"{value:,}" if isinstance(value, int) else "" if value is None else str(value)
+    return f"{value:,}" if isinstance(value, int) else str(value)
 
 
 def _decimals(column: list[Any]) -> int:
     largest = max((abs(number_in(cell) or 0) for cell in column), default=0)
-    return 3 if largest < 3 else 2 if largest < 30 else 1
+    if largest < 3:
+        return 3
+    return 2 if largest < 30 else 1

@@ -1,166 +1,193 @@
-"""Learning curves with the controls as bands, and one measure against another."""
+"""Drawing learning curves, curves over sizes, and one measure against another."""
 
 import math
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..engine.steps import action
-from ..pipeline.measuring import SHOWN
 from ..plugin.findings import Figure, Findings
 from ..plugin.job import Job
-from ..runs.results import CUT
-from ..study.matrix import CONTROLS
-from .panels import Line, Panel
+from ..study.coordinates import CONTROLS
+from .plotted import Curve, Plot, Point
 
-Data = dict[str, Any]
+Legend = dict[str, Any]
+
+
+class _Style(NamedTuple):
+    colour: str
+    line: str
+    marker: str
+
 
 _CONTROL_STYLES = {
-    "held-out": ("#2a9d5c", "-", "*"),
-    "parrot": ("#666666", "--", "P"),
-    "shuffled": ("#b3453b", ":", "X"),
+    "held-out": _Style("#2a9d5c", "-", "*"),
+    "parrot": _Style("#666666", "--", "P"),
+    "shuffled": _Style("#b3453b", ":", "X"),
 }
-_CAPTION = (
+_BANDS = (("shuffled", "held-out", "#999999"), ("held-out", "parrot", "#2a9d5c"))
+_CONTROLS = (
     "Horizontal lines are the controls. The grey band runs from shuffled, which has the words "
     "without the grammar, to held-out, which is more real text; the green band from there to the "
-    "parrot, which copies. A ring marks the best stage. Bars are 95% intervals over seeds."
+    "parrot, which copies."
 )
+_BARS = "Bars are 95% intervals over seeds."
 
 
-def curve_data(panel: Panel) -> Data:
-    """A panel as the plain data that its figures show, which is also their cache key."""
-
-    def point(line: Line) -> Data:
-        estimates = {heading: line[measure] for measure, heading in panel.headings.items()}
-        values = {
-            h: [e.mean, e.margin or 0] for h, e in estimates.items() if e and e.mean is not None
-        }
-        name = line.label or line.stage
-        return {"words": line.words_seen, "name": name, "best": line.is_best, "values": values}
-
-    models: list[list[Any]] = [
-        [panel.names("model", model), [point(line) for line in lines if line.stage]]
-        for model, lines in panel.stages.items()
-    ]
-    shown = {heading for _, points in models for each in points for heading in each["values"]}
-    headings = [heading for heading in panel.headings.values() if heading in shown]
-    controls = {name: point(panel.references[name]) for name in CONTROLS}
-    for (metric, measure), heading in panel.headings.items():
-        if (metric, measure + CUT) in panel.headings:  # at another size, held-out is no ceiling
-            controls["held-out"]["values"].pop(heading, None)
-    return {
-        "title": panel.title,
-        "headings": headings,
-        "models": models,
-        "controls": controls,
-        "contrasts": {h: caption for h, caption in panel.contrasts.items() if h in headings[1:]},
-    }
-
-
-@action(2, "matplotlib")
-def draw_curves(job: Job, data: Data) -> None:
-    rows, lead = math.ceil(len(data["headings"]) / 2), data["headings"][0]
-    title, size = f"Learning curves: {data['title']}", (6.3, 0.6 + 2.2 * rows)
-    figures = [Figure("curves", title, partial(_draw_curves, data=data, rows=rows), _CAPTION, size)]
-    for heading, caption in data["contrasts"].items():
-        draw = partial(_draw_contrast, data=data, headings=(heading, lead))
-        caption += " Each line joins a model's stages, and a ring marks its best."
+@action(3, "matplotlib")
+def draw_curves(job: Job, plot: Plot) -> None:
+    has_best = any(point.is_best for curve in plot.models for point in curve.points)
+    ring = " A ring marks the best stage." if has_best else ""
+    title, caption = f"Learning curves: {plot.title}", f"{_CONTROLS}{ring} {_BARS}"
+    figures = [_grid("curves", title, caption, plot, _draw_stages)]
+    lead = plot.headings[0]
+    for number, (heading, caption) in enumerate(plot.contrasts.items(), 1):
         figures.append(
-            Figure("contrast", f"{lead} against {heading}: {data['title']}", draw, caption)
+            Figure(
+                "contrast" if number == 1 else f"contrast-{number}",
+                f"{lead} against {heading}: {plot.title}",
+                partial(_draw_contrast, plot=plot, across=heading, up=lead),
+                f"{caption} Each line joins a model's stages.{ring}",
+            )
         )
-        figures[-1].name += f"-{len(figures) - 1}" * (len(figures) > 2)
-    job.facts.update(Findings(figures=figures).save(job.folder / SHOWN))
+    Findings(figures=figures).save(job.folder)
 
 
-def _draw_curves(figure: Any, data: Data, rows: int) -> None:
-    from matplotlib.ticker import EngFormatter, NullFormatter
+@action(1, "matplotlib")
+def draw_sizes(job: Job, plot: Plot) -> None:
+    caption = f"{plot.note} The parrot and shuffled are made from each size's own input. {_BARS}"
+    figure = _grid("size-curves", f"Curves over sizes: {plot.title}", caption, plot, _draw_sizes)
+    Findings(figures=[figure]).save(job.folder)
 
-    legend: Data = {}
-    for number, heading in enumerate(data["headings"], 1):
-        axes = figure.add_subplot(rows, min(2, len(data["headings"])), number, ylabel=heading)
-        curves = []
-        for index, (name, points) in enumerate(data["models"]):
-            if len(points) == 1 and not points[0]["words"] and heading in points[0]["values"]:
-                level = points[0]["values"][heading][0]  # a model as it is has no curve
-                legend[name] = axes.axhline(level, color=_colour(index), linestyle="-.")
-            elif any(heading in point["values"] for point in points):
-                curves.append((index, name, points))
-        # Children, say, have stages but no count of words seen, so they get an axis of their own.
-        untimed = [points for *_, points in curves if not all(p["words"] for p in points)]
-        by_stage = axes.twiny() if 0 < len(untimed) < len(curves) else axes
-        for index, name, points in curves:
-            places = range(len(points)) if points in untimed else [p["words"] for p in points]
-            shown = [(x, p) for x, p in zip(places, points, strict=True) if heading in p["values"]]
-            marks = [(x, *p["values"][heading], p["best"]) for x, p in shown]
-            own = by_stage if points in untimed else axes
-            legend |= _plot(own, index, name + " (top axis)" * (own is not axes), marks)
-        if untimed:
-            longest = max(untimed, key=len)
-            named = len(untimed) == 1
-            ticks = [p["name"][:12] if named else str(n) for n, p in enumerate(longest, 1)]
-            by_stage.set_xticks(range(len(ticks)), ticks, fontsize=6.5, rotation=30 * named)
-            by_stage.set_xlim(-0.4, len(ticks) - 0.6)
-            axes.set_xlabel("stage")
-        if len(untimed) < len(curves):
-            axes.set(xscale="log", xlabel="words seen")
-            axes.xaxis.set(major_formatter=EngFormatter(sep=""), minor_formatter=NullFormatter())
-        legend |= _draw_controls(axes, data["controls"], heading)
+
+def _grid(
+    name: str, title: str, caption: str, plot: Plot, fill: Callable[[Any, Plot, str], Legend]
+) -> Figure:
+    """A figure with a pair of axes for each heading."""
+    rows, columns = math.ceil(len(plot.headings) / 2), min(2, len(plot.headings))
+
+    def draw(figure: Any) -> None:
+        legend: Legend = {}
+        for number, heading in enumerate(plot.headings, 1):
+            legend |= fill(figure.add_subplot(rows, columns, number, ylabel=heading), plot, heading)
+        _add_legend(figure, legend)
+
+    return Figure(name, title, draw, caption, (6.3, 0.6 + 2.2 * rows))
+
+
+def _draw_stages(axes: Any, plot: Plot, heading: str) -> Legend:
+    legend: Legend = {}
+    curves = {}
+    for index, curve in enumerate(plot.models):
+        shown = curve.showing(heading)
+        if shown and len(curve.points) == 1 and not curve.has_words:  # a model as it is
+            level, colour = shown[0].values[heading], _style(index).colour
+            legend[curve.name] = axes.axhline(level, color=colour, linestyle="-.")
+        elif shown:
+            curves[index] = curve
+    # Children, say, have stages but no count of words seen, so they get an axis of their own.
+    untimed = [curve for curve in curves.values() if not curve.has_words]
+    by_stage = axes.twiny() if 0 < len(untimed) < len(curves) else axes
+    for index, curve in curves.items():
+        points = curve.showing(heading)
+        own = axes if curve.has_words else by_stage
+        places = [each.words if curve.has_words else curve.points.index(each) for each in points]
+        name = curve.name if own is axes else f"{curve.name} (top axis)"
+        legend[name] = _plot(own, places, points, heading, _style(index))
+    if untimed:
+        _label_stages(by_stage, untimed)
+        axes.set_xlabel("stage")
+    if len(untimed) < len(curves):
+        _label_words(axes, "words seen")
+    return legend | _draw_controls(axes, plot.controls, heading)
+
+
+def _draw_sizes(axes: Any, plot: Plot, heading: str) -> Legend:
+    styles = [*map(_style, range(len(plot.models))), *_CONTROL_STYLES.values()]
+    legend: Legend = {}
+    for curve, style in zip([*plot.models, *plot.controls], styles, strict=True):
+        if points := curve.showing(heading):
+            legend[curve.name] = _plot(
+                axes, [each.words for each in points], points, heading, style
+            )
+    _label_words(axes, "words of input")
+    sizes = {point.words for curve in plot.models for point in curve.points if point.words}
+    axes.set_xticks(sorted({float(f"{words:.2g}") for words in sizes}))
+    return legend
+
+
+def _draw_contrast(figure: Any, plot: Plot, across: str, up: str) -> None:
+    axes = figure.add_subplot(xlabel=across, ylabel=up)
+    legend: Legend = {}
+    for index, curve in enumerate(plot.models):
+        if points := [point for point in curve.showing(up) if across in point.values]:
+            places = [point.values[across] for point in points]
+            legend[curve.name] = _plot(axes, places, points, up, _style(index))
+    for curve in plot.controls:
+        values, style = curve.points[0].values, _CONTROL_STYLES[curve.name]
+        if across in values and up in values:
+            legend[curve.name] = axes.scatter(
+                values[across], values[up], s=70, color=style.colour, marker=style.marker, zorder=3
+            )
     _add_legend(figure, legend)
 
 
-def _draw_controls(axes: Any, controls: Data, heading: str) -> Data:
-    levels = {
-        name: p["values"][heading][0] for name, p in controls.items() if heading in p["values"]
-    }
+def _draw_controls(axes: Any, controls: list[Curve], heading: str) -> Legend:
+    points = {curve.name: curve.points[0] for curve in controls if curve.showing(heading)}
+    levels = {name: point.values[heading] for name, point in points.items()}
     axes.use_sticky_edges = False
     axes.set_ymargin(0.08)
-    for low, high, colour in (
-        ("shuffled", "held-out", "#999999"),
-        ("held-out", "parrot", "#2a9d5c"),
-    ):
+    for low, high, colour in _BANDS:
         if low in levels and high in levels:
             axes.axhspan(levels[low], levels[high], color=colour, alpha=0.12, linewidth=0)
-    return {
-        name: axes.axhline(
-            level, color=_CONTROL_STYLES[name][0], linestyle=_CONTROL_STYLES[name][1], linewidth=1
-        )
-        for name, level in levels.items()
-    }
+    legend = {}
+    for number, (name, level) in enumerate(levels.items(), 1):
+        style = _CONTROL_STYLES[name]
+        legend[name] = axes.axhline(level, color=style.colour, linestyle=style.line, linewidth=1)
+        if margin := points[name].margins[heading]:
+            at_edge = {"transform": axes.get_yaxis_transform(), "elinewidth": 0.8}
+            axes.errorbar(0.015 * number, level, margin, color=style.colour, **at_edge)
+    return legend
 
 
-def _draw_contrast(figure: Any, data: Data, headings: tuple[str, str]) -> None:
-    def place(point: Data) -> list[float]:
-        return [point["values"][heading][0] for heading in headings if heading in point["values"]]
-
-    axes = figure.add_subplot(xlabel=headings[0], ylabel=headings[1])
-    legend: Data = {}
-    for index, (name, points) in enumerate(data["models"]):
-        marks = [(*place(p), 0, p["best"]) for p in points if len(place(p)) == 2]
-        legend |= _plot(axes, index, name, marks)
-    for name, point in data["controls"].items():
-        if len(place(point)) == 2:
-            colour, _, marker = _CONTROL_STYLES[name]
-            legend[name] = axes.scatter(*place(point), s=70, color=colour, marker=marker, zorder=3)
-    _add_legend(figure, legend)
+def _plot(
+    axes: Any, places: Sequence[Any], points: list[Point], heading: str, style: _Style
+) -> Any:
+    values = [point.values[heading] for point in points]
+    margins = [point.margins[heading] for point in points]
+    look = {"color": style.colour, "linestyle": style.line, "marker": style.marker}
+    line = axes.errorbar(places, values, margins if any(margins) else None, elinewidth=0.8, **look)
+    for place, value, point in zip(places, values, points, strict=True):
+        if point.is_best:
+            axes.scatter(place, value, s=90, facecolors="none", edgecolors=style.colour)
+    return line
 
 
-def _colour(model: int) -> str:
-    return f"C{(0, 1, 3, 4, 5, 6)[model % 6]}"  # C2 is as green as held-out
+def _style(model: int) -> _Style:
+    colour = f"C{(0, 1, 3, 4, 5, 6)[model % 6]}"  # C2 is as green as held-out
+    return _Style(colour, "-", "os^Dv"[model % 5])
 
 
-def _plot(axes: Any, index: int, name: str, marks: list[Any]) -> Data:
-    """One model's line, from marks of x, y, margin and whether it is the best stage."""
-    if not marks:
-        return {}
-    x, y, margins, _ = zip(*marks, strict=True)
-    colour, bars = _colour(index), margins if any(margins) else None
-    line = axes.errorbar(x, y, bars, color=colour, marker="os^Dv"[index % 5], elinewidth=0.8)
-    for best in (mark for mark in marks if mark[3]):
-        axes.scatter(*best[:2], s=90, facecolors="none", edgecolors=colour)
-    return {name: line}
+def _label_stages(axes: Any, curves: list[Curve]) -> None:
+    """By their names if they are one model's, and else by number."""
+    count = max(len(curve.points) for curve in curves)
+    if len(curves) == 1:
+        names = [point.name[:12] for point in curves[0].points]
+        axes.set_xticks(range(count), names, fontsize=6.5, rotation=30)
+    else:
+        axes.set_xticks(range(count), [str(n) for n in range(1, count + 1)], fontsize=6.5)
+    axes.set_xlim(-0.4, count - 0.6)
 
 
-def _add_legend(figure: Any, legend: Data) -> None:
-    names = sorted(legend, key=CONTROLS.__contains__)
+def _label_words(axes: Any, label: str) -> None:
+    from matplotlib.ticker import EngFormatter, NullFormatter
+
+    axes.set(xscale="log", xlabel=label)
+    axes.xaxis.set(major_formatter=EngFormatter(sep=""), minor_formatter=NullFormatter())
+
+
+def _add_legend(figure: Any, legend: Legend) -> None:
+    names = sorted(legend, key=lambda name: name in CONTROLS)
     widths = [len(name) + 7 for name in names] or [1]
     columns = len(widths) if sum(widths) <= 96 else max(1, min(6, 90 // max(widths)))
     figure.legend(

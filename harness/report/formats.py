@@ -1,13 +1,11 @@
 """Tables as CSV, Markdown and LaTeX. In each, a user's text stays text."""
 
-import csv
-import io
-import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from ..base.spreadsheets import as_csv
 from .cells import Estimate, Sheet
 
 PRINTED_ROWS = 100
@@ -25,28 +23,16 @@ _LONG_TEXT = 28  # characters, past which a LaTeX column wraps
 _PAGE_ROWS = 30
 
 
-def as_csv(rows: Sequence[dict[str, Any]], columns: Sequence[str] = ()) -> bytes:
-    """Full precision. An interval gets a column of its own."""
-    flat = [dict(_flattened(row)) for row in rows]
-    columns = columns or list(dict.fromkeys(column for row in flat for column in row))
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(map(_csv_cell, columns))
-    writer.writerows([_csv_cell(row.get(column)) for column in columns] for row in flat)
-    return text.getvalue().encode()
+def sheet_as_csv(sheet: Sheet) -> bytes:
+    """An interval gets a column of its own."""
+    return as_csv([dict(_flattened(row)) for row in sheet.rows])
 
 
-def _flattened(row: dict[str, Any]) -> Any:
+def _flattened(row: dict[str, Any]) -> Iterator[tuple[str, Any]]:
     for column, value in row.items():
         yield column, value.mean if isinstance(value, Estimate) else value
         if isinstance(value, Estimate) and value.margin is not None:
             yield f"{column} ±", value.margin
-
-
-def _csv_cell(value: Any) -> Any:
-    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
-        return f"'{value}"  # or a spreadsheet would run it as a formula
-    return None if isinstance(value, float) and math.isnan(value) else value
 
 
 def markdown_text(text: str) -> str:
@@ -62,6 +48,7 @@ def as_markdown(sheet: Sheet) -> str:
 
 
 def latex_text(text: str) -> str:
+    """The text as LaTeX that prints it as it is."""
     return "".join(_LATEX.get(character, character) for character in " ".join(text.split()))
 
 
@@ -97,7 +84,7 @@ def _printed(sheet: Sheet) -> list[list[str]]:
 
 
 def _caption(sheet: Sheet) -> str:
-    cut = [f"The first {PRINTED_ROWS} of {len(sheet.rows):,} rows."] * (
-        len(sheet.rows) > PRINTED_ROWS
-    )
-    return " ".join([sheet.caption, *sheet.notes, *cut]).strip()
+    parts = [sheet.caption, *sheet.notes]
+    if len(sheet.rows) > PRINTED_ROWS:
+        parts.append(f"The first {PRINTED_ROWS} of {len(sheet.rows):,} rows.")
+    return " ".join(parts).strip()

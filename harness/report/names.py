@@ -1,50 +1,60 @@
 """What to call a run's corpora, models and parsers, in titles and in file names."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import Any
 
-from ..base.labels import plain_name, short
+from ..base.labels import plain_name, public_labels
+from ..base.paths import PathRemover
+from ..runs.entries import Area
 from ..runs.results import Run
+from ..study.coordinates import Coordinates
 
 _LONGEST_LABEL = 22
 
 
 class Names:
-    """Labels without their folders or long options, wherever that leaves them distinct."""
+    """Labels without their folders, and without long options where that leaves them distinct."""
 
     def __init__(self, run: Run) -> None:
-        self._labels: dict[str, set[Any]] = defaultdict(set)
-        for entry in run.entries:
-            for kind, label in entry.labels.items():
-                self._labels[kind].add(label)
+        self._values: dict[str, dict[Any, None]] = defaultdict(dict)
+        for each in run.entries:
+            for axis, value in {**each.entry.at.given(), "metric": each.entry.metric}.items():
+                self._values[axis][value] = None
+        labels: dict[str, list[str]] = defaultdict(list)
+        for each in run.stored(*Area, outdated=True):
+            for axis, value in {**each.entry.at.given(), "metric": each.entry.metric}.items():
+                if isinstance(value, str):
+                    labels[axis].append(value)
+        self._public = {axis: public_labels(own) for axis, own in labels.items()}
+        given = [run.folder / path for each in run.runs for path in each.inputs]
+        self.paths = PathRemover([*(path.resolve() for path in given), run.folder.resolve()])
+        """For any other text that is shown."""
 
-    def __call__(self, kind: str, label: Any) -> str:
-        if kind == "seed":
-            return f"seed {label}"
-        is_long = len(short(label)) > _LONGEST_LABEL
-        for shorten in (_plugin_name, short) if is_long else (short,):
-            if sum(shorten(other) == shorten(label) for other in self._labels[kind]) <= 1:
-                return shorten(label)
-        return str(label)
+    def __call__(self, axis: str, label: str) -> str:
+        name = self.public(axis, label)
+        plugins = Counter(_plugin_name(self.public(axis, each)) for each in self._values[axis])
+        if len(name) > _LONGEST_LABEL and plugins[_plugin_name(name)] <= 1:
+            return _plugin_name(name)
+        return name
 
-    def several(self, kind: str) -> bool:
-        return len(self._labels[kind]) > 1
+    def public(self, axis: str, label: str) -> str:
+        """The whole label, but for the folders of its paths."""
+        return self._public.get(axis, {}).get(label, label)
 
-    def place(self, labels: dict[str, Any]) -> str:
-        """What tells these labels from the run's others. Empty if the run has no others."""
-        kinds = [kind for kind in ("corpus", "parser", "model", "seed") if kind in labels]
-        return ", ".join(self(kind, labels[kind]) for kind in kinds if self.several(kind))
+    def place(self, at: Coordinates) -> str:
+        """What tells this place from the run's others. Empty if the run has no others."""
+        return self._telling(at).title(self)
 
+    def file_name(self, name: str, at: Coordinates) -> str:
+        place = self._telling(at).folder(lambda axis, label: plain_name(self(axis, label)))
+        return f"{name}_{place}" if place else name
 
-def file_name(name: str, labels: dict[str, Any], names: Names) -> str:
-    place = [
-        plain_name(names(kind, labels[kind]))
-        for kind in labels
-        if kind != "metric" and names.several(kind)
-    ]
-    return "_".join([name, *place])
+    def _telling(self, at: Coordinates) -> Coordinates:
+        """A lone reference tells too, since it stands beside the input."""
+        several = [axis for axis, values in self._values.items() if len(values) > 1]
+        return at.only([*several, "reference"])
 
 
 def _plugin_name(label: str) -> str:
-    return re.split(r":(?=\w+=)", short(label))[0]
+    return re.split(r":(?=\w+=)", label)[0]

@@ -23,14 +23,12 @@ def render_page(document: Document) -> str:
     environment.filters |= {"classes": _classes, "source": _source, "data": _data}
     environment.tests |= {"sheet": lambda item: isinstance(item, Sheet)}
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-    run = document.run
     return environment.get_template("report.html").render(
         document=document,
-        run=run,
         long_table=LONG_TABLE,
-        methods=methods_paragraphs(run, document.panels),
-        citations=citations(run),
-        differences=differences_from_paper(run, document.panels),
+        methods=methods_paragraphs(document),
+        citations=citations(document.run),
+        differences=differences_from_paper(document),
     )
 
 

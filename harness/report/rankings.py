@@ -1,149 +1,154 @@
 """Whether models differ, and whether parsers rank them alike. The data are best stages."""
 
+import statistics
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import accumulate, combinations
+from dataclasses import dataclass
+from itertools import combinations
 from typing import Any
 
 from ..base.errors import Undefined
 from ..engine.steps import action
-from ..pipeline.measuring import SHOWN
 from ..plugin.findings import Findings, Table
 from ..plugin.job import Job
+from ..stats.ranks import rank_agreement, rank_differences
+from ..stats.seeds import paired_differences
+from ..study.coordinates import Coordinates
 from .panels import Panel
 
-_FEWEST_SEEDS = 3
 _FEWEST_CORPORA = 3
-_SMALLEST_P = 1e-300
-
-Scores = dict[str, list[float]]
-"""Each model's value under each seed."""
+_FEWEST_MODELS = 3
 
 
-def ranking_data(panels: list[Panel]) -> list[dict[str, Any]]:
-    """One record for each corpus, parser and measure, if there is anything to test or compare."""
-    records = []
+@dataclass(frozen=True)
+class Scores:
+    """The models' values for one measure in one setting."""
+
+    at: Coordinates
+    """With names in place of labels."""
+    place: str
+    measure: str
+    by_model: dict[str, dict[int, float]]
+    """And then by seed."""
+
+    def means(self, models: list[str]) -> list[float]:
+        return [statistics.fmean(self.by_model[model].values()) for model in models]
+
+    def highest_first(self, models: list[str]) -> list[tuple[float, str]]:
+        return sorted(zip(self.means(models), models, strict=True), reverse=True)
+
+
+def scores_of(panels: list[Panel]) -> list[Scores]:
+    """For each setting and measure that has values of two models or more."""
+    found = []
     for panel in panels:
-        names = {kind: panel.names(kind, label) for kind, label in panel.labels.items()}
+        names, given = panel.names, panel.at.given()
+        at = panel.at.at(**{a: names(a, v) for a, v in given.items() if isinstance(v, str)})
         for measure, heading in panel.headings.items():
-            scores = {
-                panel.names("model", model): values
-                for model, line in panel.best.items()
-                if (
-                    values := [
-                        r["value"] for r in line.rows.get(measure, ()) if r["value"] is not None
-                    ]
-                )
-            }
-            if len(scores) > 1:
-                place = panel.names.place(panel.labels)
-                records.append({**names, "place": place, "measure": heading, "scores": scores})
-    return records
+            lines = {names("model", model): line for model, line in panel.best.items()}
+            by_model = {name: line.by_seed(measure) for name, line in lines.items()}
+            by_model = {name: values for name, values in by_model.items() if values}
+            if len(by_model) > 1:
+                found.append(Scores(at, names.place(panel.at), heading, by_model))
+    return found
 
 
-@action(1, "scipy", "scikit-posthocs")
-def rank_models(job: Job, records: list[dict[str, Any]]) -> None:
+@action(2, "scipy", "scikit-posthocs")
+def rank_models(job: Job, scores: list[Scores]) -> None:
+    leading = [each for each in scores if each.measure == scores[0].measure]
     tables = [
         Table(
             "parser-rankings",
             "Do the parsers rank the models alike?",
-            list(_parser_agreement(records)),
+            list(_parser_agreement(scores)),
             "Kendall's τ between the models' means under two parsers, for the measures that the "
             "parser affects. 1 is the same order.",
             in_terminal=True,
+            quotes_text=False,
         ),
         Table(
             "model-differences",
             "Differences between models, over seeds",
-            [row for record in records for row in _over_seeds(record)],
-            "Welch's t test on the best stages, with Holm's correction within each measure.",
+            [row for each in scores for row in _over_seeds(each)],
+            "A paired t test: models under one seed share their split. ± is the 95% interval of "
+            "the difference, and p has Holm's correction within each measure and setting.",
+            in_terminal=True,
+            quotes_text=False,
         ),
         Table(
             "model-differences-corpora",
             "Differences between models, over corpora",
-            list(_over_corpora(records)),
+            list(_over_corpora(scores)),
             "Friedman's test with corpora as blocks, then Nemenyi's for each two models. Rank 1 is "
             "the highest value.",
+            quotes_text=False,
         ),
     ]
-    leading = [_order(each) for each in records if each["measure"] == records[0]["measure"]]
-    job.facts.update(Findings(tables=tables, statements=leading).save(job.folder / SHOWN))
+    Findings(tables=tables, statements=[_order(each) for each in leading]).save(job.folder)
 
 
-def _order(record: dict[str, Any]) -> str:
-    models, place = list(record["scores"]), f" ({record['place']})" * bool(record["place"])
-    ranked = sorted(zip(_means(record["scores"], models), models, strict=True), reverse=True)
+def _order(scores: Scores) -> str:
+    ranked = scores.highest_first(list(scores.by_model))
     listed = ", ".join(f"{model} {mean:.3f}" for mean, model in ranked)
-    return f"The models' best stages by {record['measure']}, highest first{place}: {listed}."
+    place = f" ({scores.place})" if scores.place else ""
+    return f"The models by {scores.measure}, highest first{place}: {listed}."
 
 
-def _means(scores: Scores, models: list[str]) -> list[float]:
-    return [sum(scores[model]) / len(scores[model]) for model in models]
+def _along(axis: str, scores: list[Scores]) -> dict[tuple[str, Coordinates], list[Scores]]:
+    """The scores that differ on this axis alone."""
+    groups = defaultdict(list)
+    for each in scores:
+        groups[each.measure, each.at.without(axis)].append(each)
+    return groups
 
 
-def _parser_agreement(records: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
-    from scipy.stats import kendalltau
-
-    for a, b in combinations(records, 2):
-        models = [model for model in a["scores"] if model in b["scores"]]
-        alike = all(a[key] == b[key] for key in ("corpus", "measure"))
-        if alike and len(models) > 1 and a["scores"] != b["scores"]:
-            means = [_means(record["scores"], models) for record in (a, b)]
-            tied = any(len(set(each)) == 1 for each in means)
+def _parser_agreement(scores: list[Scores]) -> Iterator[dict[str, Any]]:
+    for (measure, at), group in _along("parser", scores).items():
+        for a, b in combinations(group, 2):
+            models = [model for model in a.by_model if model in b.by_model]
+            if len(models) < 2 or a.by_model == b.by_model:
+                continue
             first, second = (
-                " > ".join(
-                    model for _, model in sorted(zip(each, models, strict=True), reverse=True)
-                )
-                for each in means
+                " > ".join(model for _, model in each.highest_first(models)) for each in (a, b)
             )
-            second = "the same" if first == second else second
+            tau = rank_agreement(a.means(models), b.means(models))
+            other = "the same" if first == second else second
             yield {
-                "measure": f"{a['measure']}, {a['corpus']}",
-                "τ": Undefined("the models tie") if tied else float(kendalltau(*means).statistic),
-                "order": f"{a['parser']}: {first}; {b['parser']}: {second}",
+                "measure": f"{measure}, {at.title()}",
+                "τ": Undefined("the models tie") if tau is None else tau,
+                "order": f"{a.at.parser}: {first}; {b.at.parser}: {other}",
             }
 
 
-def _over_seeds(record: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    scores = {m: values for m, values in record["scores"].items() if len(values) >= _FEWEST_SEEDS}
-    if len(scores) < 2:
+def _over_seeds(scores: Scores) -> Iterator[dict[str, Any]]:
+    first, *others = scores.by_model.values()
+    if all(values == first for values in others):  # as for a measure of the split alone
         return
-    from scikit_posthocs import posthoc_ttest
-
-    models, means = list(scores), _means(scores, list(scores))
-    pairs = list(combinations(range(len(models)), 2))
-    # Two models that no seed affects have no variance to test against.
-    varies = [len(set(values)) > 1 for values in scores.values()]
-    raw = posthoc_ttest(list(scores.values()), equal_var=False).to_numpy()
-    tested = sorted(((a, b) for a, b in pairs if varies[a] or varies[b]), key=raw.__getitem__)
-    holm = accumulate((min(1, raw[p] * (len(tested) - n)) for n, p in enumerate(tested)), max)
-    adjusted = {pair: max(p, _SMALLEST_P) for pair, p in zip(tested, holm, strict=True)}
-    for a, b in pairs:
+    for each in paired_differences(scores.by_model):
         yield {
-            "measure": ", ".join(filter(None, [record["measure"], record["place"]])),
-            "models": f"{models[a]} − {models[b]}",
-            "difference": means[a] - means[b],
-            "p": adjusted.get((a, b), Undefined("neither model varies with the seed")),
+            "measure": ", ".join(filter(None, [scores.measure, scores.place])),
+            "models": f"{each.first} − {each.second}",
+            "difference": each.mean,
+            "±": each.margin,
+            "p": Undefined("the difference is the same under every seed")
+            if each.p is None
+            else each.p,
         }
 
 
-def _over_corpora(records: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
-    for parser, measure in dict.fromkeys((each["parser"], each["measure"]) for each in records):
-        blocks = [r["scores"] for r in records if (r["parser"], r["measure"]) == (parser, measure)]
-        models = [model for model in blocks[0] if all(model in block for block in blocks)]
-        means = [_means(block, models) for block in blocks]
-        if len(blocks) < _FEWEST_CORPORA or len(models) < 3 or all(len(set(m)) == 1 for m in means):
+def _over_corpora(scores: list[Scores]) -> Iterator[dict[str, Any]]:
+    for (measure, at), group in _along("corpus", scores).items():
+        models = [m for m in group[0].by_model if all(m in each.by_model for each in group)]
+        blocks = [each.means(models) for each in group]
+        if len(blocks) < _FEWEST_CORPORA or len(models) < _FEWEST_MODELS:
             continue
-        import numpy as np
-        from scikit_posthocs import posthoc_nemenyi_friedman
-        from scipy.stats import friedmanchisquare, rankdata
-
-        table = np.array(means)
-        ranks, p = rankdata(-table, axis=1).mean(axis=0), posthoc_nemenyi_friedman(table)
-        for a, b in combinations(range(len(models)), 2):
+        if all(len(set(block)) == 1 for block in blocks):
+            continue
+        for each in rank_differences(blocks):
             yield {
-                "measure": f"{measure}, {parser}",
-                "models": f"{models[a]} − {models[b]}",
-                "mean rank difference": ranks[a] - ranks[b],
-                "Friedman p": max(friedmanchisquare(*table.T).pvalue, _SMALLEST_P),
-                "Nemenyi p": max(p.iat[a, b], _SMALLEST_P),
+                "measure": f"{measure}, {at.title()}",
+                "models": f"{models[each.first]} − {models[each.second]}",
+                "mean rank difference": each.mean,
+                "Friedman p": each.friedman_p,
+                "Nemenyi p": each.nemenyi_p,
             }

@@ -11,9 +11,10 @@ from rich.text import Text
 
 from ..runs.results import Run
 from .cells import Sheet
-from .document import Document
+from .document import Document, Extent
 from .panels import Panel
 
+_LAST = ("stages", "leaderboard", "sizes", "model-differences")
 _WIDEST = 100
 _WIDEST_TEXT = 30
 
@@ -24,25 +25,32 @@ def plain_console() -> Console:
 
 
 def show_run(run: Run) -> None:
-    console, document = plain_console(), Document(run, only_terminal=True)
+    console, document = plain_console(), Document(run, Extent.TERMINAL)
     console.width = min(console.width, _WIDEST)
     for panel in document.panels:
-        _show_babble(console, panel)
+        if panel.has_own_babble and panel not in document.smaller_panels:
+            _show_babble(console, panel)
     sheets = [
         item
         for section in document.sections
         for item in section.items
         if isinstance(item, Sheet) and item.in_terminal and not section.folded
     ]
-    # The tables of stages come last, where the eye lands when the run ends.
-    for sheet in sorted(sheets, key=lambda sheet: sheet.name.startswith(("stages", "leaderboard"))):
+    for sheet in sorted(sheets, key=_place):
         show_sheet(console, sheet)
     for notice in document.notices:
         console.print(f"\n{notice}", style="yellow")
     console.print(f"\nResults: {run.folder}\nReport:  {run.folder / 'report.html'}", soft_wrap=True)
 
 
+def _place(sheet: Sheet) -> int:
+    """The tables that sum up come last, where the eye lands when the run ends."""
+    kind = sheet.name.partition("_")[0]
+    return _LAST.index(kind) if kind in _LAST else -1
+
+
 def show_sheet(console: Console, sheet: Sheet) -> None:
+    """Print a table, in several parts if it is too wide."""
     console.print(f"\n{sheet.title}", style="bold")
     for columns in _fitting(sheet, console.width):
         table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)

@@ -3,14 +3,21 @@
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from ..base.errors import HarnessError
-from ..pipeline.learning import collect_babble, stage_folder
+from ..pipeline.babbling import collect_babble
+from ..pipeline.learning import stage_folder
 from ..plugin.job import Job
 from ..plugin.registry import load_registry
+from ..study.choices import Choice, choose
 from ..study.settings import Study
-from .results import Run, Stored
+from .choosing import choose_one, choose_stage
+from .entries import Area
+from .reading import Stored
+from .results import Run
+
+MOST_WORDS = 100_000_000
+_FLAGS = {"seed": "model-seed", "words": "model-words"}
 
 
 def babble(
@@ -22,58 +29,70 @@ def babble(
     corpus: str | None = None,
     model: str | None = None,
     model_seed: int | None = None,
+    model_words: int | None = None,
     parser: str | None = None,
     plugin: Sequence[Path | str] = (),
     device: str = "auto",
 ) -> list[str]:
     """Sentences from one stage of a run, by default the best.
 
-    `corpus`, `model`, `model_seed` and `parser` pick a model where the run holds several. A model
-    from a plugin file needs that file in `plugin`: opening a run never runs code that it names.
+    `corpus`, `model`, `model_seed`, `model_words` and `parser` pick a model where the run holds
+    several. A model from a plugin file needs that file in `plugin`: opening a run never runs code
+    that it names.
     """
+    if not 1 <= words <= MOST_WORDS:
+        raise HarnessError(
+            f"--words {words}: a babble has 1 to {MOST_WORDS:,} words. For more, repeat the "
+            "command with another --seed."
+        )
     run = run if isinstance(run, Run) else Run(run)
-    wanted = {"corpus": corpus, "model": model, "seed": model_seed, "parser": parser}
-    stored = _one_model(run, {key: value for key, value in wanted.items() if value is not None})
-    stages = stored.record["training"]["stages"]
-    if stage is None:
-        stage = next(each["stage"] for each in stages if each["best"])
-    if not 1 <= stage <= len(stages):
-        raise HarnessError(f"{run.folder} has no stage {stage}. Choose from 1 to {len(stages)}.")
+    wanted = {"corpus": corpus, "model": model, "parser": parser}
+    stored = _one_model(run, {**wanted, "seed": model_seed, "words": model_words})
+    number = choose_stage(stored.entry.stages, stage, run.folder).number
+    trained = stored.entry.trained
+    assert trained
     study = Study.create(plugin=plugin, device=device, seed=seed)
-    # Not through `choose`, which wants the files that the options name. A snapshot needs none.
-    options = {key: value for key, value in stored.record["model"].items() if key != "label"}
-    cls = load_registry(study.plugin).find("model", options.pop("plugin"))
-    learner: Any = cls.checked(options, f"The model {cls.plugin_name}")
+    # A snapshot holds all that babbling needs, so the model's own files may have moved.
+    choice, registry = Choice.read(trained.model, run.folder), load_registry(study.plugin)
+    learner = choose("model", choice, registry, paths_must_exist=False).plugin
     with TemporaryDirectory() as scratch:
         job = Job(folder=Path(scratch), scratch=Path(scratch), seed=seed, device=study.device)
         job.seed_global_generators()
-        snapshot = stored.folder / stage_folder(stage)
-        sentences, facts = collect_babble(job, learner, snapshot, words, **stored.record["limits"])
-    if "undefined" in facts:
+        snapshot = stored.folder / stage_folder(number)
+        said = collect_babble(job, learner, snapshot, words, trained.limits)
+    if said.undefined:
         raise HarnessError(
-            f"Stage {stage}: {facts['undefined']}. Ask for fewer words, or another stage."
+            f"Stage {number}: {said.undefined}. Ask for fewer words, or another stage."
         )
-    return sentences
+    return said.sentences
 
 
-def _one_model(run: Run, wanted: dict[str, object]) -> Stored:
-    every = list(run.stored("snapshots/*/*"))
+def _one_model(run: Run, named: dict[str, object]) -> Stored:
+    """An outdated model can still babble, but is chosen only if no current one will do."""
+    wanted = {axis: value for axis, value in named.items() if value is not None}
+
+    def among(every: list[Stored]) -> Stored:
+        by_place = {each.entry.at: each for each in every}
+        places, rest = list(by_place), wanted
+        if all(at.model != wanted.get("model") for at in places):
+            # A model that has a label may be named by its plugin too.
+            own = [each.entry.at for each in every if _plugin_of(each) == wanted.get("model")]
+            if own:
+                places, rest = own, {axis: wanted[axis] for axis in wanted if axis != "model"}
+        return by_place[choose_one(places, rest, run.folder, "model", _flag)]
+
+    every = run.stored(Area.SNAPSHOTS, outdated=True)
     if not every:
         raise HarnessError(f"{run.folder} holds no trained model. Mend the run, and run it again.")
-    matching = [each for each in every if wanted.items() <= each.labels.items()]
-    if not matching:  # a model may be named without its options
-        named = ({**each.labels, "model": each.record["model"]["plugin"]} for each in every)
-        matching = [
-            e for e, labels in zip(every, named, strict=True) if wanted.items() <= labels.items()
-        ]
-    if len(matching) == 1:
-        return matching[0]
-    candidates = matching or every
-    flags = {"corpus": "corpus", "model": "model", "seed": "model-seed", "parser": "parser"}
-    choices = []
-    for key, flag in flags.items():
-        values = list(dict.fromkeys(str(each.labels.get(key)) for each in candidates))
-        if len(values) > 1 or (not matching and key in wanted):
-            choices.append(f"--{flag} {' or '.join(values)}")
-    trouble = "several models" if matching else "no such model"
-    raise HarnessError(f"{run.folder} holds {trouble}. Choose with {'; '.join(choices)}.")
+    try:
+        return among(run.stored(Area.SNAPSHOTS))
+    except HarnessError:
+        return among(every)
+
+
+def _plugin_of(snapshots: Stored) -> object:
+    return snapshots.entry.trained and snapshots.entry.trained.model["plugin"]
+
+
+def _flag(axis: str) -> str:
+    return f"--{_FLAGS.get(axis, axis)} "

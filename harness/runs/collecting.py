@@ -1,196 +1,208 @@
 """What a finished plan has to show, as entries for the run's folder."""
 
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import replace
+from pathlib import Path
 
+from ..base.errors import NotApplicable
 from ..base.files import digest
-from ..base.labels import slug
-from ..engine.steps import Artifact, Part, Step
+from ..catenae.rules import FOREST
+from ..engine.steps import Artifact, Source, Step, steps_in
 from ..engine.worker import Failure
-from ..pipeline.branch import Branch, Learner, Planned
-from ..pipeline.learning import babble_limits, stage_folder
-from ..pipeline.plan import Measures, Plan
+from ..pipeline.babbling import Limits
+from ..pipeline.conditions import Condition, Learner
+from ..pipeline.learning import stages_of
+from ..pipeline.measures import Measure
+from ..pipeline.plan import Comparison, Plan
+from ..pipeline.samples import PlannedSample, Role
+from ..plugin.findings import FINDINGS, SavedFindings
+from ..plugin.metric import Metric, lead_measure
+from ..plugin.results import Result, Status
+from ..stats.items import Mean
 from ..study.choices import Chosen
-from ..text.sentences import TEXT
-from .entries import Entry
-from .results import CUT, FAILED, SAMPLE
+from ..study.coordinates import Coordinates
+from ..text.storage import TextFacts, load_sentences
+from .drafts import Draft
+from .entries import SAMPLE, STAGES, Area, Entry, Presentation, Trained, sample_folder
+from .ingredients import Ingredients
+
+_EXAMPLES_OF_A_STAGE = 4
+_INPUT_UNKNOWN = "input unknown"
 
 
-class Collector:
-    def __init__(self, plan: Plan) -> None:
-        self.plan, self.outcome = plan, plan.graph.outcome
-        self.fingerprint = plan.graph.fingerprints.digest
+def collect(plan: Plan, folder: Path) -> list[Draft]:
+    """`folder` is the run's, from which the paths that are recorded start."""
+    collector = _Collector(plan, folder)
+    for condition in plan.conditions:
+        collector.add_condition(condition)
+    for sample in _samples(plan):
+        collector.add_sample(sample)
+    for measure in plan.measures:
+        collector.add_measure(measure)
+    for comparison in plan.comparisons:
+        collector.add_comparison(comparison)
+    return list(collector.drafts.values())
 
-    def entries(self) -> Iterator[Entry]:
-        for branch in self.plan.branches:
-            yield from self._texts(branch)
-            yield from self._descriptions(branch)
-        for measures in self.plan.measures:
-            yield from self._measures(measures)
-        for metric, step in self.plan.comparisons:
-            branches = self.plan.branches
-            # A later run on other corpora or parsers makes another comparison, beside this one.
-            scope = digest(sorted([each.corpus.label, each.parser.label] for each in branches))
-            record = self._provenance(branches, metric, *self.plan.matrix.models)
-            entry = Entry(
-                f"comparisons/{slug(metric.label)}_{scope[:6]}", {"metric": metric.label}, record
-            )
-            self._add_findings(entry, step, metric.plugin.plugin_name)
-            yield entry
 
-    def _texts(self, branch: Branch) -> Iterator[Entry]:
-        """The snapshots, the babble and the controls' texts."""
-        base, labels = slug(branch.corpus.label), {"corpus": branch.corpus.label}
-        if branch.study.tokenize:
-            base += f"_{slug(branch.parser.label)}"
-            labels["parser"] = branch.parser.label
-        yield self._with_texts(Entry(f"babble/{base}/controls", labels), branch.controls)
-        for learner in branch.learners:
-            trained, input = self.outcome(learner.training), self.outcome(branch.split / "training")
-            if isinstance(trained, Artifact) and isinstance(input, Artifact):
-                path, own = f"{base}/{_folder(learner)}", labels | _labels(learner)
-                record = {
-                    "model": learner.model.table(),
-                    "training": trained.facts,
-                    "limits": babble_limits(input, branch.study.overlong),
-                }
-                snapshots = Entry(f"snapshots/{path}", own, record)
-                snapshots.add_files(trained)
-                yield snapshots
-                yield self._with_texts(Entry(f"babble/{path}", own), learner.stages)
+def _samples(plan: Plan) -> Iterator[PlannedSample]:
+    for references in plan.references.values():
+        yield from references
+    for condition in plan.conditions:
+        yield from [condition.input, *condition.controls]
+        for learner in condition.learners:
+            yield from learner.stages
 
-    def _with_texts(self, entry: Entry, samples: list[Planned]) -> Entry:
-        for sample in samples:
-            if isinstance(text := self.outcome(sample.text.source), Artifact):
-                entry.files[f"{_stem(sample)}.txt"] = (text.path / TEXT, text.files[TEXT])
-        return entry
 
-    def _descriptions(self, branch: Branch) -> Iterator[Entry]:
-        """Each sample's size and first sentences, under the metric `sample`."""
-        entry = self._entry(branch, None)
-        yield from self._with_shares(entry, [branch.input, *branch.controls])
-        for learner in branch.learners:
-            entry = self._entry(branch, None, learner)
-            self._note_failure(entry, learner.training, "words")
-            entry.record["stages"] = [sample.stage for sample in learner.stages]
-            yield from self._with_shares(entry, learner.stages)
+class _Collector:
+    def __init__(self, plan: Plan, folder: Path) -> None:
+        self.plan, self.folder, self.outcome = plan, folder, plan.graph.outcome
+        self.ingredients = Ingredients(plan)
+        self.drafts: dict[str, Draft] = {}
+        self.learners = {each.at: each for one in plan.conditions for each in one.learners}
 
-    def _with_shares(self, entry: Entry, samples: list[Planned]) -> Iterator[Entry]:
-        """The shares have entries of their own, which a later run that parses nothing leaves be."""
-        for step, share in (("treebank", "share_unparsed"), ("constructicon", "share_counted")):
-            own = Entry(f"{entry.path}_{step}", entry.labels, dict(entry.record))
-            for sample in samples:
-                if facts := self._facts(getattr(sample.text, step)):
-                    reason = self._facts(sample.text.source).get("undefined")
-                    own.add_numbers({share: reason or facts[share]}, _sample_labels(sample))
-            yield from [own] * bool(own.rows)
-        yield self._described(entry, samples)
+    def add_condition(self, condition: Condition) -> None:
+        for metric in self.plan.matrix.metrics:  # even one that measures no sample alone
+            self._metric_draft(condition.at, metric, condition.text)
+        for learner in condition.learners:
+            self._add_training(learner, condition)
 
-    def _described(self, entry: Entry, samples: list[Planned]) -> Entry:
-        entry.record["examples"] = {}
-        for sample in samples:
-            text, labels = sample.text, _sample_labels(sample)
-            if self._note_failure(entry, text.source, "words", labels):
-                continue
-            facts = self._facts(text.source)
-            entry.record["examples"][sample.name] = facts["examples"][: 4 if sample.stage else None]
-            numbers: dict[str, Any] = {
-                name: facts[name] for name in ("words", "sentences", "overlong") if name in facts
-            }
-            numbers["mean_length"] = facts["words"] / max(1, facts["sentences"])
-            if facts.get("undefined"):
-                numbers = dict.fromkeys(numbers, facts["undefined"])
-            if sample.stage.get("loss") is not None:
-                numbers["validation_loss"] = sample.stage["loss"]
-            entry.add_numbers(numbers, labels)
-        return entry
+    def add_sample(self, sample: PlannedSample) -> None:
+        """Each part has an entry of its own, which a later run that parses nothing leaves be."""
+        for part, source in sample.planned.items():
+            entry = Entry(area=Area.SAMPLES, at=self._home(sample.at), metric=SAMPLE, part=part)
+            entry.is_input = sample.role in (Role.INPUT, Role.REFERENCE)
+            draft, outcome = self._draft(entry, source), self.outcome(source)
+            if isinstance(outcome, Artifact):
+                draft.add_files(outcome, sample_folder(sample.at), _is_kept)
+                draft.add_rows(sample.at, self._description(sample, part, outcome))
+                if part == "text":
+                    self._add_text(sample, draft, outcome)
+            elif isinstance(outcome, Failure) and part == "text":
+                draft.add_rows(sample.at, {"words": Result.failed(outcome.cause)})
 
-    def _measures(self, measures: Measures) -> Iterator[Entry]:
-        branch, metric = measures.branch, measures.metric
-        lead = next(iter(metric.plugin.headline), metric.plugin.plugin_name)
-        controls = self._entry(branch, metric)
-        shown = ("headline", "legend", "contrast", "lower_is_better")
-        controls.record |= {name: getattr(metric.plugin, name) for name in shown}
-        if measures.prepared:
-            self._add_findings(controls, measures.prepared, lead, {"model": "input"})
-        yield self._with_samples(controls, measures, branch.controls, lead)
-        for learner in branch.learners:
-            entry = self._entry(branch, metric, learner)
-            self._note_failure(entry, learner.training, lead)
-            if learner in measures.of_stages:
-                self._add_findings(entry, measures.of_stages[learner], metric.plugin.plugin_name)
-            self._with_samples(entry, measures, learner.stages, lead)
-            if metric.plugin.assumes_input and not learner.model.plugin.input_is_known():
-                entry.rows = [{**row, "note": row["note"] or "input unknown"} for row in entry.rows]
-            yield entry
+    def add_measure(self, measure: Measure) -> None:
+        learner = self._learner(measure.at)
+        step = (
+            learner.training
+            if learner and isinstance(measure.step, NotApplicable)
+            else measure.step
+        )
+        assert isinstance(step, Step), "only a learner can be unable to babble"
+        draft = self._metric_draft(measure.at, measure.metric, step)
+        results = self._results(measure, draft)
+        heard_other_text = learner and not learner.model.plugin.input_is_known()
+        if heard_other_text and measure.metric.plugin.assumes_input and not measure.at.reference:
+            for name, result in results.items():
+                results[name] = replace(result, note=result.note or _INPUT_UNKNOWN)
+        draft.add_rows(measure.at, results)
 
-    def _with_samples(
-        self, entry: Entry, measures: Measures, samples: list[Planned], lead: str
-    ) -> Entry:
-        for sample in filter(measures.of_samples.__contains__, samples):
-            labels = _sample_labels(sample)
-            self._add_findings(entry, measures.of_samples[sample], lead, labels, _stem(sample))
-            if sample.cut and "text" in measures.of_samples[sample].arguments["sample"]["folders"]:
-                step = measures.of_samples[sample.cut]
-                if not self._note_failure(entry, step, lead + CUT, labels):
-                    numbers = self._facts(step)["numbers"]
-                    entry.add_numbers({name + CUT: numbers[name] for name in numbers}, labels)
-        return entry
+    def add_comparison(self, comparison: Comparison) -> None:
+        measure = comparison.measure
+        # A later run on other corpora or parsers makes another comparison, beside this one.
+        scope = sorted({(split.at.corpus, split.at.parser) for split in self.plan.splits})
+        metric = measure.metric.label
+        entry = Entry(area=Area.COMPARISONS, at=measure.at, metric=metric, part=digest(scope)[:6])
+        for series in comparison.series:
+            entry.ingredients |= self.ingredients.of(steps_in(series.given), series.at, metric)
+        entry.ingredients |= self.ingredients.of_metric(measure.metric)
+        draft = self.drafts[entry.path] = Draft(entry)
+        draft.add_rows(measure.at, self._results(measure, draft))
 
-    def _add_findings(
-        self, entry: Entry, step: Step, lead: str, labels: Any = None, sample: str = ""
-    ) -> None:
-        if not self._note_failure(entry, step, lead, labels):
-            entry.add_findings(self.plan.graph.result(step), labels, sample)
+    def _add_training(self, learner: Learner, condition: Condition) -> None:
+        entry = Entry(area=Area.SAMPLES, at=learner.at, metric=SAMPLE, part=STAGES)
+        stages, trained = self._draft(entry, learner.training), self.outcome(learner.training)
+        if isinstance(trained, Failure):
+            stages.add_rows(learner.at, {"words": Result.failed(trained.cause)})
+        if not isinstance(trained, Artifact):
+            return
+        for stage in stages_of(trained):
+            if stage.loss is not None:
+                loss = {"validation_loss": Result.of(stage.loss)}
+                stages.add_rows(learner.at.at(stage=stage.number), loss)
+        split = condition.split
+        entry = Entry(area=Area.SNAPSHOTS, at=self._apart_from_parser(learner.at))
+        entry.trained = Trained(
+            model=learner.model.table(self.folder),
+            facts={name: fact for name, fact in trained.facts.items() if name != "stages"},
+            limits=Limits.of(self.plan.graph.result(split.text), split.sizing),
+        )
+        entry.stages = stages_of(trained)
+        self._draft(entry, learner.training, learner.at).add_files(trained)
 
-    def _note_failure(
-        self, entry: Entry, source: Step | Part, measure: str, labels: Any = None
-    ) -> bool:
-        outcome = self.outcome(source)
+    def _add_text(self, sample: PlannedSample, draft: Draft, text: Artifact) -> None:
+        examples = TextFacts.load(text.path).examples
+        is_stage = sample.role is Role.STAGE
+        draft.entry.examples[sample.name] = examples[: _EXAMPLES_OF_A_STAGE if is_stage else None]
+        if is_stage or sample.role is Role.CONTROL:
+            entry = Entry(area=Area.BABBLE, at=self._apart_from_parser(draft.entry.at))
+            lines = "".join(f"{sentence}\n" for sentence in load_sentences(text.path))
+            babble = self._draft(entry, sample.part("text"), sample.at)
+            babble.add_file(f"{sample_folder(sample.at)}.txt", lines.encode())
+
+    def _description(self, sample: PlannedSample, part: str, stored: Artifact) -> dict[str, Result]:
+        facts = sample.annotator.facts(sample.part("text"))
+        results = _sizes(facts) if part == "text" else SavedFindings.load(stored.path).numbers
+        if facts.undefined:
+            return dict.fromkeys(results, Result(Status.UNDEFINED, note=facts.undefined))
+        return results
+
+    def _results(self, measure: Measure, draft: Draft) -> dict[str, Result]:
+        """A measure's numbers. What else it found is added to the draft."""
+        lead = lead_measure(measure.metric.plugin) + measure.suffix
+        if isinstance(measure.step, NotApplicable):
+            return {lead: Result.of(measure.step)}
+        outcome = self.outcome(measure.step)
         if isinstance(outcome, Failure):
-            entry.add_numbers({measure: FAILED + outcome.cause}, labels or {})
-        return isinstance(outcome, Failure)
+            return {lead: Result.failed(outcome.cause)}
+        found = self.plan.graph.result(measure.step)
+        if measure.suffix:
+            numbers = SavedFindings.load(found.path).numbers
+            return {name + measure.suffix: result for name, result in numbers.items()}
+        return draft.add_shown(found, sample_folder(measure.at) if measure.sample else "").numbers
 
-    def _facts(self, source: Step | Part | None) -> dict[str, Any]:
-        outcome = source and self.outcome(source)
-        return outcome.facts if isinstance(outcome, Artifact) else {}
+    def _metric_draft(self, at: Coordinates, metric: Chosen[Metric], source: Source) -> Draft:
+        entry, plugin = Entry(area=Area.METRICS, at=self._home(at)), metric.plugin
+        entry.metric, entry.ingredients = metric.label, self.ingredients.of_metric(metric)
+        if not entry.at.model:
+            entry.presentation = Presentation(
+                headline=plugin.headline,
+                legend=plugin.legend,
+                contrast=plugin.contrast,
+                lower_is_better=plugin.lower_is_better,
+            )
+        return self._draft(entry, source)
 
-    def _entry(
-        self, branch: Branch, metric: Chosen[Any] | None, learner: Learner | None = None
-    ) -> Entry:
-        """For a metric or else the descriptions, of a learner or else the controls."""
-        labels = {"corpus": branch.corpus.label, "parser": branch.parser.label}
-        labels["metric"] = metric.label if metric else SAMPLE
-        path = ["metrics", *map(slug, labels.values()), _folder(learner) if learner else "controls"]
-        record = self._provenance([branch], metric, learner.model if learner else None)
-        return Entry("/".join(path), labels | (_labels(learner) if learner else {}), record)
+    def _draft(self, entry: Entry, source: Source, at: Coordinates | None = None) -> Draft:
+        """The draft at this entry's path, which now rests on `source` too."""
+        if entry.path not in self.drafts:
+            self.drafts[entry.path] = Draft(entry)
+            if entry.metric and (learner := self._learner(entry.at)):
+                entry.stages = [sample.stage for sample in learner.stages if sample.stage]
+        draft = self.drafts[entry.path]
+        draft.entry.ingredients |= self.ingredients.of([source], at or entry.at, entry.metric)
+        return draft
 
-    def _provenance(self, branches: list[Branch], *plugins: Chosen[Any] | None) -> dict[str, Any]:
-        """What an entry's numbers rest on, so that a later run can tell if they still compare."""
-        made_by = [[p.plugin.kind, p.label, self.fingerprint(p.plugin)] for p in plugins if p]
-        return {"bases": [*map(self._basis, branches)], "made_by": made_by}
+    def _learner(self, at: Coordinates) -> Learner | None:
+        return self.learners.get(at.without("stage", "reference"))
 
-    def _basis(self, branch: Branch) -> str:
-        sources = [branch.input.text.source, *(each.text.source for each in branch.controls)]
-        texts = [getattr(self.outcome(source), "digest", None) for source in sources]
-        settings = [branch.study.rules.model_dump(), branch.study.overlong]
-        labels = [branch.corpus.label, branch.parser.label]
-        return digest([labels, texts, self.fingerprint(branch.parser.plugin), settings])
+    def _home(self, at: Coordinates) -> Coordinates:
+        """The coordinates of the entry that holds a place: its learner's, or the controls'."""
+        return at.without("stage") if self._learner(at) else at.without("model")
 
-
-def _folder(learner: Learner) -> str:
-    return f"{slug(learner.model.label)}_seed-{learner.seed}"
-
-
-def _labels(learner: Learner) -> dict[str, Any]:
-    return {"model": learner.model.label, "seed": learner.seed}
-
-
-def _stem(sample: Planned) -> str:
-    return stage_folder(sample.stage["stage"]) if sample.stage else sample.name
+    def _apart_from_parser(self, at: Coordinates) -> Coordinates:
+        """Texts and snapshots are the same under every parser, unless it gave them their words."""
+        splits = (split for split in self.plan.splits if split.at.corpus == at.corpus)
+        return at if any(split.is_tokenized for split in splits) else at.without("parser")
 
 
-def _sample_labels(sample: Planned) -> dict[str, Any]:
-    if not sample.stage:
-        return {"model": sample.name}
-    return {key: sample.stage[key] for key in ("stage", "words_seen", "best")}
+def _sizes(facts: TextFacts) -> dict[str, Result]:
+    mean_length = facts.words / max(1, facts.sentences)
+    sizes: dict[str, float] = {"words": facts.words, "sentences": facts.sentences}
+    if facts.overlong is not None:
+        sizes["overlong"] = facts.overlong
+    sizes["mean_length"] = Mean.of_spread(mean_length, facts.word_sd, facts.sentences)
+    return {name: Result.of(size) for name, size in sizes.items()}
+
+
+def _is_kept(file: str) -> bool:
+    return file != FINDINGS and not file.startswith(f"{FOREST}/")

@@ -1,43 +1,121 @@
-"""An entry of the run's folder, before it is written."""
+"""The schema of a run's folder: entries, each a folder with an `entry.json`."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
+from enum import StrEnum
 from typing import Any
 
-from ..base.files import FACTS
-from ..engine.steps import Artifact
-from ..pipeline.measuring import SHOWN
+from ..base.labels import slug
+from ..pipeline.babbling import Limits
+from ..pipeline.learning import stage_folder
+from ..plugin.findings import SavedFigure, SavedTable
+from ..plugin.model import Stage
+from ..plugin.results import Result
+from ..study.coordinates import Coordinates
+
+ENTRY = "entry.json"
+SAMPLE = "sample"
+"""The metric under which the core describes each sample."""
+STAGES = "stages"
+"""The part, among a learner's samples, that tells of its training."""
 
 
-@dataclass
+class Area(StrEnum):
+    """The folders at the top."""
+
+    BABBLE = "babble"
+    SNAPSHOTS = "snapshots"
+    SAMPLES = "samples"
+    METRICS = "metrics"
+    COMPARISONS = "comparisons"
+    OVERVIEW = "overview"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Row:
+    """One number, or the reason why it is missing."""
+
+    at: Coordinates
+    metric: str
+    measure: str
+    result: Result
+    words_seen: int | None = None
+    age_months: float | None = None
+    best: bool | None = None
+    """None unless it is of a stage."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Presentation:
+    """What a metric declares about how it is shown."""
+
+    headline: dict[str, str] = field(default_factory=dict)
+    legend: str = ""
+    contrast: str = ""
+    lower_is_better: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trained:
+    """What it takes to use a learner's snapshots."""
+
+    model: dict[str, Any]
+    """Its name and options, as in a study file."""
+    facts: dict[str, Any]
+    """What the training recorded."""
+    limits: Limits
+
+
+@dataclass(kw_only=True)
 class Entry:
     """A folder within the run's folder, which is only ever replaced whole."""
 
-    path: str
-    labels: dict[str, Any]
-    record: dict[str, Any] = field(default_factory=dict)
-    rows: list[dict[str, Any]] = field(default_factory=list)
-    files: dict[str, tuple[Path, str]] = field(default_factory=dict)
-    """Where each file comes from, and its SHA-256."""
+    area: Area
+    at: Coordinates
+    """With no model, it is the entry of the input and the controls."""
+    metric: str = ""
+    part: str = ""
+    """What tells it from other entries of this area, place and metric."""
+    is_input: bool = False
+    """The input's samples stand apart from the controls', since not every run has controls."""
+    ingredients: dict[str, str] = field(default_factory=dict)
+    """The plugins and settings in the keys of its steps, and of all the steps behind them."""
+    rows: list[Row] = field(default_factory=list)
+    tables: list[SavedTable] = field(default_factory=list)
+    figures: list[SavedFigure] = field(default_factory=list)
+    statements: list[str] = field(default_factory=list)
+    stages: list[Stage] = field(default_factory=list)
+    examples: dict[str, list[str]] = field(default_factory=dict)
+    """The first sentences of each sample, by its name."""
+    presentation: Presentation | None = None
+    trained: Trained | None = None
+    files: dict[str, str] = field(default_factory=dict)
+    """The SHA-256 of each."""
 
-    def add_files(self, source: Artifact, folder: str = "") -> None:
-        for name, sha in source.files.items():
-            if name != FACTS:
-                self.files[folder + name] = (source.path / name, sha)
+    @property
+    def path(self) -> str:
+        """Where it is written. A later entry with the same path replaces it."""
+        setting = self.at.setting.folder()
+        if self.area is Area.COMPARISONS:
+            return f"{self.area}/{_joined(slug(self.metric), setting, self.part)}"
+        if self.area is Area.OVERVIEW:
+            return f"{self.area}/{_joined(setting, self.part)}"
+        metric = f"{slug(self.metric)}/" if self.area is Area.METRICS else ""
+        return f"{self.area}/{setting}/{metric}{_joined(self._owner, self.part)}"
 
-    def add_findings(self, found: Artifact, labels: Any = None, sample: str = "") -> None:
-        folder = f"{sample}/" if sample else ""
-        self.add_numbers(found.facts["numbers"], labels or {})
-        self.add_files(found / SHOWN, folder)
-        self.record.setdefault("statements", []).extend(found.facts["statements"])
-        for kind in ("tables", "figures"):
-            self.record.setdefault(kind, []).extend(
-                {**item, "file": folder + item["name"], "sample": sample}
-                for item in found.facts[kind]
-            )
+    @property
+    def _owner(self) -> str:
+        own = self.at.only(("model", "seed")).folder()
+        if self.at.model:
+            return own
+        name = "input" if self.is_input else "controls"
+        # What all seeds share takes the place of the first seed's.
+        return name if self.at.seed in (None, 1) else f"{name}_{own}"
 
-    def add_numbers(self, numbers: dict[str, Any], labels: dict[str, Any]) -> None:
-        for measure, value in numbers.items():
-            defined = not isinstance(value, str)
-            outcome = {"value": value, "note": ""} if defined else {"value": None, "note": value}
-            self.rows.append({**self.labels, **labels, "measure": measure, **outcome})
+
+def _joined(*names: str) -> str:
+    return "_".join(filter(None, names))
+
+
+def sample_folder(at: Coordinates) -> str:
+    """What a sample's files are called within their entry."""
+    return stage_folder(at.stage) if at.stage else str(at.model)

@@ -1,58 +1,102 @@
-"""The record of a run from which it can be repeated."""
+"""The record of a run, from which it can be repeated. Its paths start from the run's folder."""
 
 import platform
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ..base.folders import cache_folder
+from ..base.paths import PathRemover, relative_to
 from ..engine.fingerprints import library_version
 from ..pipeline.plan import Plan
 from ..plugin.component import Component
 from ..plugin.corpus import Corpus
-from ..plugin.registry import PLURALS
 from ..study.choices import Chosen
+from ..study.matrix import choose_all
+from .drafts import Draft
 
 _CORE = ("langacq-harness", "numpy", "numba", "pyarrow", "scipy")
 
 
-def describe_run(plan: Plan) -> dict[str, Any]:
-    matrix = plan.matrix
-    corpora = [source.corpus for source in matrix.sources]
-    parsers = [parser for source in matrix.sources for parser in source.parsers]
-    chosen: list[Chosen[Any]] = [*corpora, *matrix.models, *parsers, *matrix.metrics]
-    files = [file.resolve() for file in matrix.study.plugin]
-    paths = [value for each in chosen for _, value in each.plugin if isinstance(value, Path)]
-    libraries = {*_CORE, *(name for each in chosen for name in each.plugin.libraries)}
-    return {
-        "study": {
-            "corpus": [each.table() for each in corpora],
-            "model": [each.table() for each in matrix.models],
-            "parser": [each.table() for each in matrix.asked_parsers],
-            "metric": [each.table() for each in matrix.metrics],
-            "plugin": [str(file) for file in files],
-            **matrix.study.settings(),
+@dataclass(frozen=True, kw_only=True)
+class PluginRecord:
+    """What the report says of a plugin."""
+
+    methods: str = ""
+    citations: list[str] = field(default_factory=list)
+    departure: str = ""
+    """How its options differ from the paper's."""
+    notice: str = ""
+    comes_split: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunRecord:
+    study: dict[str, Any]
+    """Every setting, as a study file would give it."""
+    versions: dict[str, str]
+    inputs: dict[str, str]
+    """The digest of each file or folder that the user gave."""
+    failures: list[str]
+    warnings: list[str]
+    plugins: dict[str, dict[str, PluginRecord]]
+    """By setting and label. A parser that parsed nothing is not among them."""
+    ingredients: dict[str, str]
+    """Those of all its entries."""
+
+
+def describe_run(plan: Plan, drafts: list[Draft], folder: Path) -> RunRecord:
+    matrix, study = plan.matrix, plan.study
+    named: dict[str, list[Chosen[Any]]] = {
+        "corpus": matrix.corpora,
+        "reference": matrix.references,
+        "model": matrix.models,
+        "parser": choose_all("parser", study.parser, study),
+        "metric": matrix.metrics,
+    }
+    used = named | {"parser": [each.parser for each in plan.references if each.is_used]}
+    plugins = [each.plugin for chosen in used.values() for each in chosen]
+    libraries = {*_CORE, *(name for plugin in plugins for name in plugin.libraries)}
+    paths = [*(path for plugin in plugins for path in plugin.paths()), *study.plugin]
+    paths = [path.resolve() for path in paths]
+    remover = PathRemover(paths)
+    return RunRecord(
+        study={
+            **{name: [each.table(folder) for each in chosen] for name, chosen in named.items()},
+            "plugin": [relative_to(file, folder) for file in study.plugin],
+            **study.settings(),
         },
-        "versions": {
+        versions={
             "python": platform.python_version(),
             **{name: library_version(name) for name in sorted(libraries)},
         },
-        "inputs": {str(path): plan.graph.fingerprints.content(path) for path in [*paths, *files]},
-        "failures": plan.graph.failures(),
-        "warnings": plan.graph.warnings,
-        "plugins": {
-            kind: {e.label: _describe(e.plugin, plan) for e in chosen if e.plugin.kind == kind}
-            for kind in PLURALS
+        inputs={
+            _place(path, folder): plan.graph.fingerprints.watched(path).digest for path in paths
         },
-    }
+        failures=[remover.from_message(each) for each in plan.graph.failures()],
+        warnings=[remover.from_message(each) for each in plan.graph.warnings],
+        plugins={
+            name: {each.label: _describe(each.plugin) for each in chosen}
+            for name, chosen in used.items()
+        },
+        ingredients={
+            name: value for draft in drafts for name, value in draft.entry.ingredients.items()
+        },
+    )
 
 
-def _describe(plugin: Component, plan: Plan) -> dict[str, Any]:
+def _place(path: Path, folder: Path) -> str:
+    """A download is no part of the user's project, and the way to it would pass their name."""
+    return f"downloads/{path.name}" if cache_folder() in path.parents else relative_to(path, folder)
+
+
+def _describe(plugin: Component) -> PluginRecord:
     paper = plugin.presets.get("paper", {})
     other = [f"{name} {value}" for name, value in paper.items() if getattr(plugin, name) != value]
-    return {
-        "fingerprint": plan.graph.fingerprints.digest(plugin),
-        "methods": plugin.methods(),
-        "citations": list(plugin.citations),
-        "departure": f"The paper's {plugin.plugin_name} has {', '.join(other)}." * bool(other),
-        "notice": plugin.notice if isinstance(plugin, Corpus) else "",
-        "comes_split": plugin.defines("splits"),
-    }
+    return PluginRecord(
+        methods=plugin.methods(),
+        citations=list(plugin.citations),
+        departure=f"The paper's {plugin.plugin_name} has {', '.join(other)}." if other else "",
+        notice=plugin.notice if isinstance(plugin, Corpus) else "",
+        comes_split=plugin.defines("splits"),
+    )

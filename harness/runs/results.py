@@ -1,162 +1,162 @@
-"""Reading a run's folder."""
+"""A run's results, read from its folder."""
 
-import logging
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..base.errors import HarnessError
-from ..base.files import read_versioned
-from ..base.folders import MANIFEST
-from ..engine.fingerprints import content_digest
-from ..study.settings import RUN_FORMAT
+from ..plugin.results import Status
+from ..study.coordinates import AXES, Coordinates
+from ..study.files import read_manifest
+from .entries import Area, Row
+from .manifest import PluginRecord, RunRecord
+from .reading import Stored, read_entries, read_runs
+from .samples import RunSample, find_sample
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-ENTRY = "entry.json"
-COLUMNS = (
+# New columns go at the end, where no program that counts columns will miss one.
+_FIRST_COLUMNS = (
     *("corpus", "model", "seed", "stage", "words_seen"),
     *("parser", "metric", "measure", "value", "note", "best"),
 )
-SAMPLE = "sample"
-"""The metric under which the core describes each sample."""
-CUT = "_at_held_out_size"
-FAILED = "failed: "
+COLUMNS = tuple(dict.fromkeys([*_FIRST_COLUMNS, *AXES, "age_months", "low", "high", "status"]))
 EARLIER = "measured against an earlier input, counting rule or version of a plugin"
 
-Row = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Stored:
-    """An entry of the folder."""
-
-    folder: Path
-    record: dict[str, Any]
-
-    @property
-    def labels(self) -> dict[str, Any]:
-        return dict(self.record["labels"])
-
-    def rows_of(self, table: dict[str, Any], limit: int | None = None) -> list[Row]:
-        import pyarrow.parquet as pq
-
-        return list(
-            pq.ParquetFile(self.folder / f"{table['file']}.parquet").read()[:limit].to_pylist()
-        )
+_MEASURED = (Area.METRICS, Area.SAMPLES, Area.COMPARISONS)
+_TYPES = {
+    **dict.fromkeys(("words", "seed", "stage", "words_seen"), "Int64"),
+    **dict.fromkeys(("value", "low", "high", "age_months"), "float"),
+    "best": "boolean",
+}
 
 
 class Run:
-    """A run's results. They are read from its folder alone, never from the cache."""
+    """A run's results. They are read from its folder alone, never from the cache.
+
+    `harness.Run(folder)` opens one. `folder` is its path, and `failures` lists each distinct cause
+    of a failed step in the latest run.
+    """
 
     def __init__(self, folder: Path | str) -> None:
         self.folder = Path(folder)
-        if not (self.folder / MANIFEST).is_file():
-            raise HarnessError(f"{folder}: not a run's folder. Give the one that `run` printed.")
-        self.runs: list[dict[str, Any]] = read_versioned(self.folder / MANIFEST, RUN_FORMAT)["runs"]
-        """The manifest of each run into this folder, the latest last."""
-        if not self.runs:
-            raise HarnessError(f"{folder}: the run has not finished. Run its command again.")
+        read_manifest(self.folder)
+        self.runs = read_runs(self.folder)
+        """The record of each run into this folder, the latest last."""
+        self.failures = list(self.runs[-1].failures)
+        """Each distinct cause of a failed step in the latest run."""
 
     @cached_property
     def results(self) -> "DataFrame":
-        """The rows of `results.csv`."""
+        """The rows of `results.csv`, as a pandas data frame."""
         from pandas import DataFrame
 
-        whole = dict.fromkeys(("seed", "stage", "words_seen"), "Int64")
-        frame = DataFrame(self.rows, columns=COLUMNS)
-        return frame.astype({**whole, "value": float, "best": "boolean"})
+        return DataFrame(self.rows, columns=COLUMNS).astype(_TYPES)
 
     @cached_property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[dict[str, Any]]:
+        """The same as a list of dictionaries."""
+        measured = self.stored(*_MEASURED, outdated=True)
+        seeds = {each.entry.at.seed for each in measured} - {None}
         rows = []
-        for entry in self._measured:
-            current = self._is_current(entry)
-            for stored in entry.record["rows"]:
-                row = {column: stored.get(column) for column in COLUMNS}
-                if not current:
-                    row["note"] = "; ".join(filter(None, [EARLIER, row["note"]]))
-                rows.append(row)
+        for each in measured:
+            for row in each.entry.rows:
+                if len(seeds) == 1 and not each.entry.at.model:  # every seed has these controls
+                    row = replace(row, at=row.at.without("seed"))
+                rows.append(_flat(row if self.is_current(each) else _outdated(row)))
         return rows
-
-    @cached_property
-    def entries(self) -> list[Stored]:
-        """The measures that can be read beside the folder's controls."""
-        return list(filter(self._is_current, self._measured))
-
-    @property
-    def failures(self) -> list[str]:
-        """Each distinct cause of a failed step in the latest run."""
-        return list(self.runs[-1]["failures"])
-
-    @property
-    def outdated(self) -> list[str]:
-        """The models and metrics whose rows were measured against controls since replaced."""
-        entries = (entry.labels for entry in self._measured if not self._is_current(entry))
-        return list(dict.fromkeys(labels.get("model", labels["metric"]) for labels in entries))
 
     def table(self, name: str) -> "DataFrame":
         """Every metric's table of that name, stacked, with columns that say whose rows they are."""
         from pandas import DataFrame
 
-        found = [(e, table) for e in self.entries for table in e.record.get("tables", ())]
-        names = sorted({table["name"] for _, table in found})
+        found = [(each, table) for each in self.entries for table in each.entry.tables]
+        names = sorted({table.name for _, table in found})
         if name not in names:
             raise HarnessError(f"{self.folder} has no table {name!r}. It has {', '.join(names)}.")
-        return DataFrame(
-            {**entry.labels, **({"sample": table["sample"]} if table["sample"] else {}), **row}
-            for entry, table in found
-            if table["name"] == name
-            for row in entry.rows_of(table)
-        )
+        rows = []
+        for each, table in found:
+            if table.name == name:
+                whose = {**each.entry.at.given(), "metric": each.entry.metric}
+                if table.sample:
+                    whose["sample"] = table.sample
+                rows += [whose | row for row in each.rows_of(table)]
+        return DataFrame(rows)
 
-    def study_to_repeat(self) -> dict[str, Any]:
-        """The latest run's settings, with a warning for each input that is no longer the same."""
-        for name, expected in self.runs[-1]["inputs"].items():
-            if Path(name).exists() and content_digest(Path(name)) != expected:
-                logging.getLogger("harness").warning(f"{name} has changed since that run.")
-        return dict(self.runs[-1]["study"])
+    def sample(self, **coordinates: Any) -> RunSample:
+        """One stage, control, input or reference, with its text, trees, catenae and space.
 
-    def plugin(self, kind: str, label: str) -> dict[str, Any]:
-        """What the latest run that named a plugin recorded of it."""
-        return dict(self.run_with(kind, label)["plugins"][kind].get(label, {}))
-
-    def run_with(self, kind: str, label: str) -> dict[str, Any]:
-        return next(
-            (run for run in self.runs[::-1] if label in run["plugins"][kind]), self.runs[-1]
-        )
-
-    def stored(self, pattern: str) -> Iterator[Stored]:
-        for path in sorted(self.folder.glob(f"{pattern}/{ENTRY}")):
-            yield Stored(path.parent, read_versioned(path, RUN_FORMAT))
+        Name it by columns of `results.csv`, such as `model`, `stage`, `seed` and `words`. Leave
+        out any on which the run has one value. With no `stage`, it is the best.
+        """
+        return find_sample(self.folder, self.stored(*Area), coordinates)
 
     @cached_property
-    def _measured(self) -> list[Stored]:
-        """In the order in which the user first named things."""
-        order: dict[tuple[str, Any], int] = {}
+    def entries(self) -> list[Stored]:
+        return self.stored(*_MEASURED)
+
+    @property
+    def outdated(self) -> list[str]:
+        measured = self.stored(*_MEASURED, outdated=True)
+        entries = [each.entry for each in measured if each.entry.rows and not self.is_current(each)]
+        named = [entry for entry in entries if entry.at.model or entry.area is not Area.SAMPLES]
+        return list(dict.fromkeys(entry.at.model or entry.metric for entry in named))
+
+    def stored(self, *areas: Area, outdated: bool = False) -> list[Stored]:
+        inside = (each for each in self._stored if each.entry.area in areas)
+        return [each for each in inside if outdated or self.is_current(each)]
+
+    def is_current(self, stored: Stored) -> bool:
+        return stored.entry.ingredients.items() <= self._latest_ingredients.items()
+
+    def plugin(self, setting: str, label: str) -> PluginRecord | None:
+        return self.run_with(setting, label).plugins.get(setting, {}).get(label)
+
+    def run_with(self, setting: str, label: str) -> RunRecord:
+        using = (run for run in reversed(self.runs) if label in run.plugins.get(setting, ()))
+        return next(using, self.runs[-1])
+
+    @cached_property
+    def _latest_ingredients(self) -> dict[str, str]:
+        return {name: value for run in self.runs for name, value in run.ingredients.items()}
+
+    @cached_property
+    def _stored(self) -> list[Stored]:
+        """In the order in which the user first named things, and then the controls."""
+        ranks: dict[tuple[str, Any], int] = {}
         for run in self.runs:
-            for kind in ("corpus", "parser", "metric", "model"):
-                for each in run["study"][kind]:
-                    order.setdefault((kind, each["label"]), len(order))
+            for setting, given in run.study.items():
+                for each in given if isinstance(given, list) else ():
+                    if isinstance(each, dict):
+                        ranks.setdefault((setting, each["label"]), len(ranks))
 
-        def place(entry: Stored) -> tuple[Any, ...]:
-            labels, kinds = entry.labels, ("corpus", "parser", "metric", "model")
-            ranks = (order.get((kind, labels.get(kind)), len(order)) for kind in kinds)
-            return (*ranks, labels.get("seed", 0))
+        def ranked(at: Coordinates, axes: Iterable[str]) -> list[int]:
+            values = {axis: getattr(at, axis) for axis in axes}
+            return [
+                value if isinstance(value, int) else ranks.get((axis, value), _unnamed(axis))
+                for axis, value in values.items()
+            ]
 
-        return sorted([*self.stored("metrics/*/*/*/*"), *self.stored("comparisons/*")], key=place)
+        def _unnamed(axis: str) -> int:
+            return len(ranks) if axis in ("corpus", "model") else -1
 
-    @cached_property
-    def _bases(self) -> set[str]:
-        described = (entry for entry in self._measured if "examples" in entry.record)
-        return {entry.record["bases"][0] for entry in described if "model" not in entry.labels}
+        def place(stored: Stored) -> list[int]:
+            at, metric = stored.entry.at, ranks.get(("metric", stored.entry.metric), len(ranks))
+            learner = ("model", "seed", "stage")
+            setting = (axis for axis in AXES if axis not in learner)
+            return [*ranked(at, setting), metric, *ranked(at, learner)]
 
-    def _is_current(self, entry: Stored) -> bool:
-        """Whether it rests on the folder's present controls, and the latest code of its plugins."""
-        return self._bases.issuperset(entry.record["bases"]) and all(
-            self.plugin(kind, label).get("fingerprint") == fingerprint
-            for kind, label, fingerprint in entry.record["made_by"]
-        )
+        return sorted(read_entries(self.folder), key=place)
+
+
+def _outdated(row: Row) -> Row:
+    note = "; ".join(filter(None, [EARLIER, row.result.note]))
+    return replace(row, result=replace(row.result, status=Status.OUTDATED, note=note))
+
+
+def _flat(row: Row) -> dict[str, Any]:
+    cells = {**vars(row.at), **vars(row), **vars(row.result), "status": str(row.result.status)}
+    return {column: cells[column] for column in COLUMNS}

@@ -6,17 +6,22 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Generic, TypeVar, get_args
+from typing import Any, Generic, TypeVar, cast, get_args, get_origin
 
 from ..base.errors import HarnessError
 from ..base.opening import UTF_8, text_encoding
 from ..base.options import did_you_mean
+from ..base.paths import relative_to
 from ..plugin.component import Component
 from ..plugin.corpus import file_readers
-from ..plugin.registry import Registry
+from ..plugin.declarations import check_declarations, check_methods
+from ..plugin.registry import PLURALS, Registry
 from ..reading.selection import reader_for
 
 C = TypeVar("C", bound=Component)
+
+KINDS = {**{kind: kind for kind in PLURALS}, "reference": "corpus"}
+"""The settings of a study that name plugins, and the kind of plugin that each takes."""
 
 _BEFORE_OPTION = r"\s*(?=[A-Za-z_][\w-]*\s*=)"
 
@@ -59,13 +64,25 @@ class Chosen(Generic[C]):
     label: str
     """The name as typed, which stands in the results."""
     plugin: C
-    assumed_language: str | None = None
-    """For a parser whose model the user left to the default."""
 
-    def table(self) -> dict[str, Any]:
-        """Every option, in the form that a study file takes."""
-        options = self.plugin.model_dump(mode="json")
+    def ready(self) -> "Chosen[C]":
+        plugin = self.plugin.ready()
+        if not isinstance(plugin, Component):
+            owner = f"The {self.plugin.kind} {self.plugin.plugin_name}"
+            raise HarnessError(f"{owner}: `ready` returned {plugin!r}. Return self.")
+        return Chosen(self.label, plugin)
+
+    def table(self, folder: Path) -> dict[str, Any]:
+        """Every option, as a study file in `folder` would give it."""
+        options = self.plugin.with_paths_as(lambda path: relative_to(path, folder))
         return {"plugin": self.plugin.plugin_name, "label": self.label, **options}
+
+
+def as_list(given: Any) -> Any:
+    """For a setting that takes one value, several or none."""
+    if given is None:
+        return []
+    return given if isinstance(given, list | tuple | range) else [given]
 
 
 def write_choice(name: str, options: dict[str, Any]) -> str:
@@ -73,7 +90,13 @@ def write_choice(name: str, options: dict[str, Any]) -> str:
     return f"{name}:{written}" if written else name
 
 
-def choose(kind: str, given: Any, registry: Registry, preset: str | None = None) -> Chosen[Any]:
+def choose(
+    kind: str,
+    given: Any,
+    registry: Registry,
+    preset: str | None = None,
+    paths_must_exist: bool = True,
+) -> Chosen[Any]:
     try:
         choice = Choice.read(given)
     except ValueError as error:
@@ -89,13 +112,13 @@ def choose(kind: str, given: Any, registry: Registry, preset: str | None = None)
     owner = f"The {kind} {cls.plugin_name}"
     if cls.kind != kind:
         raise HarnessError(f"{cls.plugin_name} is a {cls.kind}, not a {kind}. Give it as one.")
-    if cls.__abstractmethods__:
-        raise HarnessError(f"{owner} lacks {', '.join(sorted(cls.__abstractmethods__))}. Add it.")
+    check_methods(cls)
     for name, value in options.items():
-        declared = cls.model_fields.get(name)
-        if declared and isinstance(value, str | Path):
-            options[name] = _located(value, declared.annotation, choice.base)
-    return Chosen(choice.label, cls.checked({**cls.presets.get(preset, {}), **options}, owner))
+        if declared := cls.model_fields.get(name):
+            options[name] = _located(value, declared.annotation, choice.base, paths_must_exist)
+    plugin = cls.checked({**cls.presets.get(preset, {}), **options}, owner)
+    check_declarations(plugin)
+    return Chosen(choice.label, plugin)
 
 
 def _split(text: str) -> tuple[str, dict[str, Any]]:
@@ -113,16 +136,23 @@ def _exists(base: Path, path: str | Path) -> bool:
     return os.path.exists(base / os.path.expanduser(path))  # noqa: PTH110, PTH111
 
 
-def _located(value: str | Path, annotation: Any, base: Path) -> str | Path:
+def _located(value: Any, annotation: Any, base: Path, must_exist: bool) -> Any:
     """An option that takes a path gets an absolute one. One that also takes a name may get that."""
     types = get_args(annotation) or (annotation,)
     if Path not in types:
+        return value
+    if get_origin(annotation) in (list, tuple):
+        items = value.split(",") if isinstance(value, str) else as_list(value)
+        return [_located(str(item).strip(), Path, base, must_exist) for item in items if item]
+    if not isinstance(value, str | Path):
         return value
     if _exists(base, value):
         return (base / Path(value).expanduser()).resolve()
     if str in types:
         return str(value)
-    raise HarnessError(f"{base / value}: no such file or folder. Check the path.")
+    if must_exist:
+        raise HarnessError(f"{base / value}: no such file or folder. Check the path.")
+    return base / value
 
 
 def _reader_for(choice: Choice, registry: Registry) -> type[Any]:
@@ -137,4 +167,4 @@ def _reader_for(choice: Choice, registry: Registry) -> type[Any]:
     with suppress(ValueError):  # the reader's own check of its options reports a wrong name
         encoding = text_encoding(str(choice.options.get("encoding", encoding)))
     readers = file_readers(registry.classes("corpus"))
-    return reader_for(base / Path(path).expanduser(), readers, encoding)
+    return cast(type[Any], reader_for(base / Path(path).expanduser(), readers, encoding))

@@ -10,10 +10,11 @@ from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 from ..api.studies import run
-from ..base.errors import Undefined
+from ..base.errors import HarnessError, Undefined
 from ..pipeline.parsing import parse_sentences
 from ..plugin.component import Component
 from ..plugin.corpus import Corpus
+from ..plugin.declarations import check_declarations, check_methods
 from ..plugin.job import Job
 from ..plugin.metric import Metric
 from ..plugin.model import Babbling, Model, Training
@@ -58,12 +59,13 @@ def check_model(model: Model, corpus: Corpus | None = None) -> None:
                 losses = [each.loss for each in snapshots if each.loss is not None]
                 assert all(map(math.isfinite, losses)), "a loss is not a finite number"
                 shutil.copytree(snapshots[-1].folder, copy)
-        said = babble(copies[0], 1)
-        assert len(said) == 20, "babble() must go on until the core has enough"
-        assert all(isinstance(each, str) for each in said), "babble() must yield strings"
-        assert said == babble(copies[0], 1), "the same seed must give the same babble"
-        assert said != babble(copies[0], 2), "another seed must give other babble"
-        assert said == babble(copies[1], 1), "the same seed must give the same training"
+        if model.defines("babble"):
+            said = babble(copies[0], 1)
+            assert len(said) == 20, "babble() must go on until the core has enough"
+            assert all(isinstance(each, str) for each in said), "babble() must yield strings"
+            assert said == babble(copies[0], 1), "the same seed must give the same babble"
+            assert said != babble(copies[0], 2), "another seed must give other babble"
+            assert said == babble(copies[1], 1), "the same seed must give the same training"
         _check_scores(model, copies[0], [*sentences[:3], *_AWKWARD, " ".join(sentences[:4])])
 
 
@@ -86,8 +88,6 @@ def check_parser(parser: Parser) -> None:
 
 def check_metric(metric: Metric, corpus: Any = None, model: Any = None, parser: Any = None) -> None:
     """It runs in a small study without failing, and gives numbers or reasons."""
-    methods = ("measure", "measure_stages", "measure_study")
-    assert any(map(metric.defines, methods)), f"a metric must define one of {', '.join(methods)}"
     cell: dict[str, Any] = {
         "corpus": corpus or ToyCorpus,
         "model": model or ToyModel,
@@ -114,6 +114,11 @@ def _check_scores(model: Model, snapshot: Path, sentences: list[str]) -> None:
 
 def _declared(plugin: C) -> C:
     """The plugin, ready, once it is seen to be documented and to survive a run's manifest."""
+    try:
+        check_methods(type(plugin))
+        check_declarations(plugin)
+    except HarnessError as error:
+        raise AssertionError(str(error)) from None
     assert plugin.summary(), "the class needs a docstring, which `harness plugins` shows"
     for name, field in type(plugin).model_fields.items():
         assert field.description, f"the option {name} needs a docstring below it"

@@ -5,9 +5,6 @@ import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
-TEXT = "text.txt"
-"""Where a step stores its sentences."""
-
 _WORD = re.compile(r"[^\W_]\S*")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _UNSEEN = re.compile(r"\ufeff|\x1b\[[\d;]*m")  # byte-order marks, and a terminal's colours
@@ -64,4 +61,5 @@ def read_sentences(path: Path) -> list[str]:
 
 
 def write_sentences(path: Path, sentences: Iterable[str]) -> None:
+    """One on each line, in UTF-8."""
     path.write_text("".join(f"{sentence}\n" for sentence in sentences), "utf-8", newline="\n")

@@ -11,7 +11,9 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from .sentences import attach_punctuation
+from .trees import Sentence, Token
 
+_TOKEN_FIELDS = ("form", "lemma", "upos", "xpos", "feats", "relation")
 _NO_SPACE = "SpaceAfter=No"
 UNPARSED = "unparsed"
 """The relation of every word in a sentence that its parser gave up on."""
@@ -30,8 +32,9 @@ class Column(NamedTuple):
 
 @dataclass(frozen=True)
 class Treebank:
-    """Sentences and their words, in order.
+    """Parsed sentences, in order. Iterate it, or index it from 0, to read each `Sentence`.
 
+    Work on whole columns is far quicker.
     `words` has `head` (numbered from 1 within the sentence, 0 for a root) and dictionary-encoded
     `form`, `lemma`, `upos`, `xpos`, `feats`, `relation`, `misc` and `multiword` (for the first word
     of a multi-word token, its last ID, form and MISC, tab-separated). `sentences` has `text` and
@@ -44,12 +47,28 @@ class Treebank:
     def __len__(self) -> int:
         return len(self.sentences)
 
+    def __getitem__(self, index: int) -> Sentence:
+        return next(iter(self.take([range(len(self))[index]])))
+
+    def __iter__(self) -> Iterator[Sentence]:
+        columns = [self.split(name) for name in ("head", *_TOKEN_FIELDS)]
+        for text, heads, *values in zip(self.texts, *columns, strict=True):
+            rows = enumerate(zip(*values, strict=True), 1)
+            words = [Token(position, *row) for position, row in rows]
+            for word, head in zip(words, heads, strict=True):
+                if head:
+                    word.head = words[head - 1]
+                    words[head - 1].dependents.append(word)
+            yield Sentence(text, words)
+
     @property
     def texts(self) -> list[str]:
+        """Each sentence's `# text`, which is empty if its file had none."""
         return list(self.sentences["text"].to_pylist())
 
     @property
     def lengths(self) -> NDArray[np.int32]:
+        """The number of words in each sentence, punctuation included."""
         return np.asarray(self.sentences["length"].to_numpy())
 
     @property
@@ -71,6 +90,7 @@ class Treebank:
         return relation.where([value != UNPARSED for value in relation.values])[self.starts]
 
     def column(self, name: str) -> Column:
+        """One attribute of all words, as `codes` into a list of distinct `values`."""
         array = self.words[name].combine_chunks().dictionary_encode()
         return Column(array.indices.to_numpy(), array.dictionary.to_pylist())
 
@@ -104,8 +124,8 @@ class Treebank:
         return cls(words, pa.concat_tables([part.sentences for part in parts]))
 
     def save(self, folder: Path) -> None:
-        pq.write_table(self.words, folder / "words.parquet")
-        pq.write_table(self.sentences, folder / "sentences.parquet")
+        pq.write_table(self.words, folder / "words.parquet", compression="zstd")
+        pq.write_table(self.sentences, folder / "sentences.parquet", compression="zstd")
 
     @classmethod
     def load(cls, folder: Path) -> Self:

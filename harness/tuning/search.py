@@ -13,23 +13,24 @@ from optuna.trial import FrozenTrial, TrialState
 
 from ..base.errors import HarnessError
 from ..base.files import digest, replacing
+from ..base.output import refuse_to_replace
 from ..engine.graph import Graph
 from ..engine.steps import Artifact
 from ..pipeline.annotator import Annotator
-from ..pipeline.branch import plan_split
+from ..pipeline.splits import Split
 from ..plugin.corpus import Corpus
 from ..plugin.model import Model
-from ..plugin.registry import Registry, load_registry
 from ..study.choices import Chosen
-from ..study.matrix import Source, choose_all
+from ..study.coordinates import Coordinates
+from ..study.matrix import chosen_for, parsers_for
 from ..study.settings import Study
+from .database import open_search
 from .space import Range, search_space
 from .study_file import study_text
 from .trials import NoLoss, lowest_loss
 
 _DEFAULT_TRIALS = 20
 _RANDOM_TRIALS = 5
-_UNPRUNED_SNAPSHOTS = 4  # early losses favour whatever starts fastest
 
 log = logging.getLogger("harness")
 
@@ -57,18 +58,22 @@ def tune(
     The budgets count earlier calls too, whose trials are kept beside `output`. A trial that is
     under way when the minutes run out is finished.
     """
-    study, output = Study.create(study, **settings), Path(output)
-    registry = load_registry(study.plugin)
-    corpus, model = (_only(kind, study, registry) for kind in ("corpus", "model"))
+    output, source = Path(output), study
+    study = Study.create(study, **settings)
+    corpus, model = _only("corpus", study).ready(), _only("model", study)
+    if len(study.sizes) > 1:
+        raise HarnessError("Tuning takes one size at a time. Give one --words.")
+    own_file = [Path(source)] if isinstance(source, Path | str) else []
+    refuse_to_replace(
+        output, [*own_file, *study.plugin, *corpus.plugin.paths(), *model.plugin.paths()]
+    )
     space = search_space(model.plugin, search)
     trials = trials or (_DEFAULT_TRIALS if minutes is None else None)
     record = output.with_suffix(".trials.sqlite")
     lock = FileLock(record.with_name(f".{record.name}.lock"), blocking=False)
     try:
         with lock, Graph.open(files=study.plugin) as graph:
-            tuner = _Tuner(
-                graph, study, _split(graph, corpus, study, registry), model, space, record
-            )
+            tuner = _Tuner(graph, study, _split(graph, corpus, study), model, space, record)
             if output.exists() and digest(output.read_bytes().hex()) not in tuner.written:
                 raise HarnessError(f"{output} is not from this search, or was edited. Change -o.")
             while len(done := tuner.finished()) < (trials or len(done) + 1):
@@ -83,31 +88,21 @@ def tune(
         raise HarnessError(f"{output}: another search is writing it. Wait, or change -o.") from None
 
 
+@dataclass
 class _Tuner:
-    def __init__(
-        self,
-        graph: Graph,
-        study: Study,
-        split: Artifact,
-        model: Chosen[Model],
-        space: dict[str, Range],
-        record: Path,
-    ) -> None:
-        self.graph, self.study, self.split, self.model, self.space = (
-            graph,
-            study,
-            split,
-            model,
-            space,
+    graph: Graph
+    study: Study
+    split: Artifact
+    model: Chosen[Model]
+    space: dict[str, Range]
+    record: Path
+
+    def __post_init__(self) -> None:
+        model, study = self.graph.fingerprints.of(self.model.plugin), self.study
+        identity = digest(
+            [self.split.digest, model, repr(self.space), study.seeds[0], study.device]
         )
-        about = [split.digest, graph.fingerprints.of(model.plugin), repr(space), study.seed[0]]
-        optuna.logging.set_verbosity(optuna.logging.ERROR)
-        self.search = optuna.create_study(
-            study_name=digest([*about, study.device]),
-            storage=f"sqlite:///{record}",
-            pruner=optuna.pruners.MedianPruner(2, n_warmup_steps=_UNPRUNED_SNAPSHOTS),
-            load_if_exists=True,
-        )
+        self.search = open_search(self.record, identity, self.space, self._repeat)
         for interrupted in self.search.get_trials(states=[TrialState.RUNNING]):
             self.search.tell(interrupted.number, state=TrialState.FAIL)
 
@@ -122,7 +117,7 @@ class _Tuner:
     def try_next(self) -> None:
         number, space = len(self.finished()), self.space
         # Seeded by the trial's number, so that an interruption changes no suggestion.
-        seed = (self.study.seed[0] + number) % 2**32
+        seed = (self.study.seeds[0] + number) % 2**32
         self.search.sampler = optuna.samplers.TPESampler(n_startup_trials=_RANDOM_TRIALS, seed=seed)
         if number == 0:
             start = {name: getattr(self.model.plugin, name) for name in space}
@@ -153,7 +148,7 @@ class _Tuner:
     def write(self, output: Path, corpus: Chosen[Corpus]) -> None:
         if not self.search.get_trials(states=[TrialState.COMPLETE]):
             return
-        text = study_text(self.study, corpus, self._best()).encode()
+        text = study_text(self.study, corpus, self._best(), output.parent).encode()
         self.search.set_user_attr("written", sorted({*self.written, digest(text.hex())}))
         with replacing(output) as partial:
             partial.write_bytes(text)
@@ -166,6 +161,13 @@ class _Tuner:
         options = {name: getattr(self._best(), name) for name in self.space}
         return Tuned(options, self.search.best_value, first, len(done), output)
 
+    def _repeat(self, earlier: FrozenTrial) -> float:
+        label, model = "an earlier search's best trial", self._with(earlier.params).ready()
+        trial = optuna.trial.FixedTrial(earlier.params)
+        loss = lowest_loss(model, self.split, self.study, trial, self.graph.display, label)
+        self.graph.display.finish(label, failed=False)
+        return loss
+
     def _best(self) -> Model:
         return self._with(self.search.best_params)
 
@@ -174,17 +176,20 @@ class _Tuner:
         return model.checked({**dict(model), **options}, f"The model {model.plugin_name}")
 
 
-def _only(kind: str, study: Study, registry: Registry) -> Chosen[Any]:
-    first, *more = choose_all(kind, getattr(study, kind), study, registry)
+def _only(kind: str, study: Study) -> Chosen[Any]:
+    first, *more = chosen_for(kind, study)
     if more:
         raise HarnessError(f"Tuning takes one {kind} at a time. Give one --{kind}.")
-    return Chosen(first.label, first.plugin.ready()) if kind == "corpus" else first
+    return first
 
 
-def _split(graph: Graph, corpus: Chosen[Corpus], study: Study, registry: Registry) -> Artifact:
-    step = plan_split(graph, corpus, study)
-    if study.tokenize:
-        parser = Source.create(corpus, study, registry).parsers[0]
-        step = Annotator(graph, parser, corpus.plugin, study).tokenized(step, "tokenize")
+def _split(graph: Graph, corpus: Chosen[Corpus], study: Study) -> Artifact:
+    """The first seed's, as a run would make it."""
+    annotator = Annotator(graph, study, corpus.plugin, parsers_for(corpus.plugin, study)[0])
+    split = Split(Coordinates(corpus=corpus.label), corpus, annotator, study.seeds)
+    graph.require([split.written])
+    if split.is_tokenized:
+        annotator.accept(split.written / "training", corpus.plugin)
+    split.plan_words()
     graph.run()
-    return graph.result(step)
+    return graph.result(split.text)

@@ -1,34 +1,33 @@
 """The study file that runs a tuned model."""
 
+from pathlib import Path
 from typing import Any
 
 import tomli_w
 
+from ..base.paths import relative_to
 from ..plugin.corpus import Corpus
 from ..plugin.model import Model
-from ..plugin.registry import load_registry
-from ..study.choices import Choice, Chosen, choose
-from ..study.settings import STUDY_FORMAT, Study
+from ..study.choices import Chosen
+from ..study.files import STUDY_FORMAT
+from ..study.matrix import choose_all
+from ..study.settings import Study
 
 
-def study_text(study: Study, corpus: Chosen[Corpus], tuned: Model) -> str:
-    """The settings that the user gave, with the tuned model in place of theirs, as TOML."""
+def study_text(study: Study, corpus: Chosen[Corpus], tuned: Model, folder: Path) -> str:
+    """The settings that the user gave, with the tuned model, as a TOML file in `folder`."""
     given = study.settings().items()
     document = {
         "format": STUDY_FORMAT,
         **{name: value for name, value in given if name in study.model_fields_set},
-        "plugin": [str(file.resolve()) for file in study.plugin],
-        "corpus": [corpus.table()],
-        "model": [Chosen(f"{tuned.plugin_name}-tuned", tuned).table()],
-        **{kind: _tables(study, kind) for kind in ("parser", "metric")},
+        "plugin": [relative_to(file, folder) for file in study.plugin],
+        "corpus": [corpus.table(folder)],
+        "model": [Chosen(f"{tuned.plugin_name}-tuned", tuned).table(folder)],
     }
+    for setting in ("parser", "metric", "reference"):
+        chosen = choose_all(setting, getattr(study, setting), study)
+        document[setting] = [each.table(folder) for each in chosen]
     return tomli_w.dumps(_without_blanks(document))
-
-
-def _tables(study: Study, kind: str) -> list[dict[str, Any]]:
-    given: list[Choice] = getattr(study, kind)
-    registry = load_registry(study.plugin)
-    return [choose(kind, each, registry, study.preset).table() for each in given]
 
 
 def _without_blanks(value: Any) -> Any:

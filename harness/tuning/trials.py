@@ -8,9 +8,10 @@ import optuna
 from ..base.errors import HarnessError
 from ..engine.progress import Display
 from ..engine.steps import Artifact
-from ..pipeline.learning import checked_snapshots, training_for
+from ..pipeline.learning import training_for
 from ..plugin.job import Job
 from ..plugin.model import Model
+from ..plugin.returns import checked_snapshots
 from ..study.settings import Study
 
 
@@ -19,14 +20,19 @@ class NoLoss(HarnessError):
 
 
 def lowest_loss(
-    model: Model, split: Artifact, study: Study, trial: optuna.Trial, display: Display, label: str
+    model: Model,
+    split: Artifact,
+    study: Study,
+    trial: optuna.trial.BaseTrial,
+    display: Display,
+    label: str,
 ) -> float:
     losses = []
     with TemporaryDirectory() as folder:
         job = Job(
             folder=Path(folder),
             scratch=Path(folder),
-            seed=study.seed[0],
+            seed=study.seeds[0],
             threads=study.training_threads,
             device=study.device,
             progress=lambda done, total: display.advance(label, done / total),

@@ -1,6 +1,7 @@
 """How well a model predicts unseen text."""
 
 import math
+from itertools import compress
 from typing import ClassVar
 
 import harness
@@ -11,7 +12,15 @@ class Loss(harness.Metric):
     """Bits per character on the test text, so that models with different tokens compare."""
 
     needs = ("scores",)
-    headline: ClassVar[dict[str, str]] = {"bits_per_character": "bits/char"}
+    headline: ClassVar[dict[str, str]] = {
+        "bits_per_character": "bits/char",
+        "bits_per_character_unseen": "unseen",
+        "share_in_input": "in input",
+    }
+    legend = (
+        "In input is the share of test sentences that the input holds too, and unseen is bits/char "
+        "on the others."
+    )
     lower_is_better = True
     assumes_input = True
 
@@ -19,16 +28,28 @@ class Loss(harness.Metric):
         test = input.test
         if not test:
             raise harness.Undefined("the test text is empty")
-        bits = -math.fsum(sample.score(test)) / math.log(2)
-        if not math.isfinite(bits):
+        bits = [-score / math.log(2) for score in sample.score(test)]
+        if not all(map(math.isfinite, bits)):
             raise harness.Undefined("the model gives a test sentence no finite score")
+        characters = [len(sentence) + 1 for sentence in test]
+        heard = set(input.sentences)
+        is_unseen = [sentence not in heard for sentence in test]
+        on_unseen: harness.Mean | harness.Undefined
+        if any(is_unseen):
+            unseen = (list(compress(values, is_unseen)) for values in (bits, characters))
+            on_unseen = harness.Mean.of_ratio(*unseen)
+        else:
+            on_unseen = harness.Undefined("the input holds every test sentence")
         return {
-            "bits_per_character": bits / sum(len(sentence) + 1 for sentence in test),
-            "bits_per_word": bits / sum(map(count_words, test)),
+            "bits_per_character": harness.Mean.of_ratio(bits, characters),
+            "bits_per_word": harness.Mean.of_ratio(bits, [*map(count_words, test)]),
+            "share_in_input": harness.Mean.of_share(is_unseen.count(False), len(test)),
+            "bits_per_character_unseen": on_unseen,
         }
 
     def methods(self) -> str:
         return (
             "Loss was measured in bits per character on the test text, with each sentence scored "
-            "alone and its end counted as one character."
+            "alone and its end counted as one character, and again on the test sentences that the "
+            "input did not hold."
         )

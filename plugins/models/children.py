@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import fmean
 
 from pydantic import Field
 
@@ -16,33 +17,38 @@ class Children(harness.Model):
     """The children's own utterances, in age bands of equal size, as stages."""
 
     needs_corpus = True
+    brings_text = True
     libraries = ("langacq-harness",)  # for its readers
 
     path: Path | None = None
     """Transcripts, or a table with ages. By default, the corpus's own transcripts."""
     child: str | None = None
-    """Use only this child, named as in the report."""
+    """Use only this child, by name. A wrong name is answered with some that there are."""
+    names: bool = False
+    """List each band's children by name in the report."""
     bands: int = Field(default=7, ge=1, le=100)
     """The most age bands. There are fewer if that many could not each fill a sample."""
 
     def check(self, corpus: harness.Corpus, babbling: harness.Babbling) -> None:
-        self._bands(corpus, babbling.words, babbling.max_characters, babbling)
+        self._bands(corpus, babbling.words, babbling.as_babble, babbling)
 
     def input_is_known(self) -> bool:
         return False
 
     def learn(self, training: harness.Training) -> Iterator[harness.Snapshot]:
         assert training.corpus and training.babble_words
-        longest = max(map(len, training.sentences))
-        for band in self._bands(training.corpus, training.babble_words, longest, training):
+        size = training.babble_words
+        for band in self._bands(training.corpus, size, training.as_babble, training):
+            # A run's folder gets no more of a child's speech than the sample that it shows anyway.
+            sample = _drawn(band, size, training)
             folder = training.new_folder()
-            write_sentences(folder / "text.txt", (each.text for each in band))
-            children = Counter(each.child for each in band).most_common()
+            write_sentences(folder / "text.txt", (each.text for each in sample))
             yield harness.Snapshot(
                 folder,
                 words_seen=None,
                 label=f"{band[0].age_months:.0f}–{band[-1].age_months:.0f} mo",
-                note="Utterances by child: " + ", ".join(f"{c} ({n:,})" for c, n in children),
+                note=self._note(sample),
+                age_months=fmean(each.age_months or 0 for each in sample),
             )
 
     def babble(self, snapshot: Path, babbling: harness.Babbling) -> Iterator[str]:
@@ -52,10 +58,25 @@ class Children(harness.Model):
         whose = f"The utterances of {self.child}" if self.child else "Real children's utterances"
         return f"{whose} were sorted by age into bands of equal size, and sampled like babble."
 
+    def _note(self, sample: Band) -> str:
+        children = Counter(each.child for each in sample).most_common()
+        if self.names:
+            return "Utterances by child: " + ", ".join(f"{c} ({n:,})" for c, n in children)
+        if len(children) == 1:
+            return f"{len(sample):,} utterances of one child"
+        return (
+            f"{len(sample):,} utterances of {len(children):,} children, "
+            f"{children[0][1] / len(sample):.0%} of them from one"
+        )
+
     def _bands(
-        self, corpus: harness.Corpus, size: int, longest: int, job: harness.Job
+        self, corpus: harness.Corpus, size: int, as_babble: harness.AsBabble, job: harness.Job
     ) -> list[Band]:
-        utterances = [each for each in self._utterances(corpus) if len(each.text) <= longest]
+        spoken = self._utterances(corpus)
+        texts = as_babble([each.text for each in spoken])
+        utterances = [
+            each._replace(text=text) for each, text in zip(spoken, texts, strict=True) if text
+        ]
         # One recording may straddle two bands; it should not be cut into its start and its end.
         shuffled = (utterances[index] for index in job.rng.permutation(len(utterances)))
         by_age = sorted(shuffled, key=lambda each: each.age_months or 0)
@@ -95,3 +116,18 @@ class Children(harness.Model):
                 f"Choose one such as {', '.join((matching or names)[:8])}."
             )
         return [each for each in aged if each.child == matching[0]]
+
+
+def _drawn(band: Band, size: int, job: harness.Job) -> Band:
+    """Utterances at random, with `size` words in all or, if none fills the last gap, a few more."""
+    drawn, too_long = [], []
+    for utterance in (band[index] for index in job.rng.permutation(len(band))):
+        words = count_words(utterance.text)
+        if words <= size:
+            drawn.append(utterance)
+            size -= words
+        else:
+            too_long.append(utterance)
+        if size == 0:
+            return drawn
+    return drawn + too_long[:1]

@@ -14,6 +14,7 @@ from harness.helpers.text import count_words, read_sentences, write_sentences
 class Texts(harness.Model):
     """Babble that you made elsewhere: a folder with a file for each stage, or a single file."""
 
+    brings_text = True
     libraries = ("langacq-harness",)  # for its readers
 
     path: Path
@@ -38,11 +39,7 @@ class Texts(harness.Model):
         if self.trained_on_input:
             corpus.require_own_split()
         sizes = {
-            file: sum(
-                count_words(s)
-                for s in harness.read_corpus(file)
-                if len(s) <= babbling.max_characters
-            )
+            file: sum(map(count_words, babbling.as_babble(list(harness.read_corpus(file)))))
             for file in self._files()
         }
         smallest = min(sizes, key=sizes.__getitem__)
@@ -59,11 +56,10 @@ class Texts(harness.Model):
         for number, file in enumerate(self._files()):
             seen = self.words_seen[number] if self.words_seen else None
             folder = training.new_folder()
-            write_sentences(folder / "text.txt", harness.read_corpus(file))
-            # A lone file's name is not in the cache key, so it cannot be a label.
-            yield harness.Snapshot(
-                folder, seen, label=file.name.partition(".")[0] * self.path.is_dir()
-            )
+            sentences = training.as_babble(list(harness.read_corpus(file)))
+            write_sentences(folder / "text.txt", filter(None, sentences))
+            label = file.name.partition(".")[0] if self.path.is_dir() else ""
+            yield harness.Snapshot(folder, seen, label=label)
 
     def babble(self, snapshot: Path, babbling: harness.Babbling) -> Iterator[str]:
         return harness.recite(read_sentences(snapshot / "text.txt"), babbling)

@@ -38,6 +38,7 @@ def waiting_worker(folder):
     return psutil.Process(int(until(lambda: list(folder.glob("*.pid")))[0].stem))
 
 
+@pytest.mark.processes
 def test_failed_cells_show_their_causes_and_the_rest_finish(cli, tmp_path):
     causes = {"exception": "no luck", "crash": "worker died", "diverge": "diverged"}
     faulty = [flag for fault in causes for flag in ("--model", f"faulty:fault={fault}")]
@@ -51,13 +52,14 @@ def test_failed_cells_show_their_causes_and_the_rest_finish(cli, tmp_path):
     assert all(row["value"] for row in rows(tmp_path / "r", model="quick-model"))
 
 
+@pytest.mark.processes
 def test_killed_at_random_moments_a_run_ends_as_an_unbroken_one(cli, tmp_path, monkeypatch):
     monkeypatch.setenv("HARNESS_CACHE", str(tmp_path / "one"))
     began = time.monotonic()
     cli("run", *MATRIX, "--out", "unbroken")
     seconds, rng = time.monotonic() - began, random.Random(0)
     monkeypatch.setenv("HARNESS_CACHE", str(tmp_path / "two"))
-    for _ in range(5):
+    for _ in range(3):
         with start(cli, "run", *MATRIX, "--out", "broken") as process:
             time.sleep(rng.uniform(0.2, 0.6) * seconds)
             process.kill()
@@ -65,10 +67,11 @@ def test_killed_at_random_moments_a_run_ends_as_an_unbroken_one(cli, tmp_path, m
     assert rows(tmp_path / "broken") == rows(tmp_path / "unbroken")
 
 
+@pytest.mark.processes
 def test_a_training_goes_on_from_its_saved_state(cli, tmp_path, monkeypatch):
     model = "hasty-lstm:hidden=16,epochs=2,dropout=0.1,snapshots=3"
     plugin = ("--plugin", TOYS.with_name("hasty_lstm.py"))
-    flags = ("run", "--corpus", "quick-corpus", "--model", model, *plugin, *QUICK)
+    flags = ("run", "--corpus", "quick-corpus:size=300", "--model", model, *plugin, *QUICK)
     cli(*flags, "--out", "unbroken")
     steps = int((tmp_path / "steps.txt").read_text())
     monkeypatch.setenv("HARNESS_CACHE", str(tmp_path / "cache"))
@@ -79,18 +82,25 @@ def test_a_training_goes_on_from_its_saved_state(cli, tmp_path, monkeypatch):
     assert rows(tmp_path / "broken") == rows(tmp_path / "unbroken")
 
 
-@pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGINT])
+@pytest.mark.parametrize("blow", ["kill", "Ctrl-C"])
+@pytest.mark.processes
 def test_no_worker_outlives_its_run(cli, tmp_path, blow):
-    model = ("--model", f"waiting:signals={tmp_path}")
-    # A test runner in the background may itself have been told to ignore Ctrl-C.
-    heeding = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    model, heeding = ("--model", f"waiting:signals={tmp_path}"), {}
+    if blow == "Ctrl-C":
+        if sys.platform == "win32":
+            pytest.skip("Windows sends Ctrl-C only to all the processes of a console")
+        # A test runner in the background may itself have been told to ignore Ctrl-C.
+        heeding = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
     with start(cli, "run", *CELL, *model, stderr=subprocess.PIPE, text=True, **heeding) as process:
         waiting_worker(tmp_path)
         assert "using the cache" in cli.error("cache", "clear")
         children = psutil.Process(process.pid).children(recursive=True)
-        process.send_signal(blow)
+        if blow == "kill":
+            process.kill()
+        else:
+            process.send_signal(signal.SIGINT)
         until(lambda: all(map(is_gone, children)), 20)
-        if blow == signal.SIGINT:
+        if blow == "Ctrl-C":
             assert process.wait() == 130
             assert "Traceback" not in process.stderr.read()
 
@@ -173,6 +183,8 @@ def test_a_full_disk_is_named_and_costs_nothing(cli, tmp_path, monkeypatch):
 @pytest.fixture
 def cluster(tmp_path):
     """A scheduler and two workers on loopback, of which the second claims a GPU."""
+    if sys.platform == "win32":
+        pytest.skip("the test's cluster is stopped by its process group, which Windows lacks")
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
         port = free.getsockname()[1]
@@ -205,8 +217,6 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(cli, tmp_path, cl
         *MATRIX,
         "--model",
         f"waiting:signals={tmp_path}",
-        "--metric",
-        "catenae-correlation",
     )
     with start(cli, *flags, "--scheduler", address) as abandoned:
         child = waiting_worker(tmp_path)

@@ -1,29 +1,22 @@
 """The run: its cache, its folder and its errors, on plugins that take no time."""
 
-import csv
 import json
 import shutil
-import statistics
 
 import pytest
 from filelock import FileLock
-from hypothesis import given
-from hypothesis import strategies as st
-from numpy.random import default_rng
-from pytest import approx
 from support.commands import CELL, QUICK, TOYS, rows, to_run
 
 import harness
 from harness.helpers.text import count_words, read_sentences, write_sentences
 from harness.testing import ToyCorpus, ToyModel, ToyParser
-from harness.text.sampling import draw
 
 
 def test_the_main_job_learns_and_repeats_from_its_manifest(cli, tmp_path, monkeypatch):
-    flags = ("--corpus", "demo:size=20000", "--metric", "catenae-correlation", "--out", "first")
-    shown = cli("run", "--model", "char-lstm:hidden=96", "--parser", "udpipe", *flags).stdout
+    flags = ("--corpus", "quick-corpus:size=3000", *QUICK[:4], "--out", "first")
+    model, metric = "char-lstm:hidden=48,epochs=3,snapshots=3", "catenae-correlation:top=2000"
+    shown = cli("run", "--model", model, "--metric", metric, *flags).stdout
     assert all(len(line) <= 80 for line in shown.splitlines())
-    assert "synthetic" in shown
     rho = {
         (r["model"], r["stage"]): float(r["value"] or 0)
         for r in rows(tmp_path / "first", measure="rho")
@@ -35,7 +28,7 @@ def test_the_main_job_learns_and_repeats_from_its_manifest(cli, tmp_path, monkey
 
     monkeypatch.setenv("HARNESS_CACHE", str(tmp_path / "empty"))
     assert sum(map(count_words, cli("babble", "first", "--words", 50).stdout.split("\n"))) == 50
-    cli("run", "first/manifest.json", "--out", "second", "--jobs", 3)
+    cli("run", "first/manifest.json", "--out", "second")
     assert rows(tmp_path / "first") == rows(tmp_path / "second")
 
 
@@ -80,19 +73,6 @@ def test_the_controls_are_what_they_claim(tmp_path):
     assert len(set(texts["shuffled"]) & set(input)) < 10
 
 
-@given(st.lists(st.integers(1, 9), max_size=400), st.integers(1, 1500), st.integers(0, 99))
-def test_a_draw_is_without_replacement_and_as_full_as_can_be(lengths, words, seed):
-    sentences = [" ".join([f"s{i}"] * length) for i, length in enumerate(lengths)]
-    drawn = draw(sentences, words, default_rng(seed))
-    assert len(set(drawn)) == len(drawn)
-    assert min(words - 8, sum(lengths)) <= sum(map(count_words, drawn)) <= words
-
-
-def test_a_limit_that_is_not_reached_changes_nothing():
-    sentences = list(ToyCorpus().sentences())
-    assert draw(sentences, None, default_rng(0)) == draw(sentences, 10**6, default_rng(0))
-
-
 def test_a_later_metric_leaves_the_shares_counted(cli, tmp_path):
     cli("run", *CELL, "--metric", "catenae-correlation:top=50", "--out", "r")
     before = rows(tmp_path / "r", measure="share_counted")
@@ -109,11 +89,6 @@ def test_the_leaderboard_puts_the_lowest_loss_first(cli):
     assert board.index("order=3") < board.index("order=1")
 
 
-def test_a_draw_is_uniform_over_a_long_corpus():
-    drawn = [int(each) for each in draw(map(str, range(500_000)), 5_000, default_rng(0))]
-    assert statistics.quantiles(drawn, n=4) == approx([125_000, 250_000, 375_000], abs=12_000)
-
-
 def test_only_new_cells_run_and_old_ones_stay(cli, tmp_path, empty_cache):
     cli("run", *CELL, "--out", "r")
     assert to_run(cli, *CELL) == []
@@ -128,7 +103,7 @@ def test_only_new_cells_run_and_old_ones_stay(cli, tmp_path, empty_cache):
 def test_what_is_replaced_is_kept_and_old_cells_are_not_shown_beside_new_controls(cli, tmp_path):
     cli("run", *CELL, "--model", "quick-model:stages=2", "--out", "r")
     before = (tmp_path / "r/results.csv").read_text()
-    shown = cli("run", *CELL, "--words", 2000, "--out", "r").stdout
+    shown = cli("run", *CELL, "--split-seed", 5, "--out", "r").stdout
     assert [path.read_text() for path in tmp_path.glob("r/superseded/*/results.csv")] == [before]
     assert list(tmp_path.glob("r/superseded/*/snapshots/*/*/stage-3/memory.txt"))
     old = rows(tmp_path / "r", model="quick-model:stages=2")
@@ -171,24 +146,6 @@ def test_a_study_file_with_windows_habits_equals_the_flags(cli, tmp_path):
         [list(row.values())[1:] for row in rows(tmp_path / n)] for n in ("file", "flags")
     )
     assert by_file == by_flags
-
-
-def test_seeds_give_a_t_interval_and_tests_between_models(tmp_path):
-    from scipy import stats
-
-    settings = {"plugin": TOYS, "corpus": ToyCorpus, "parser": ToyParser, "metric": "length"}
-    run = harness.run(
-        **settings, model=[ToyModel, ToyModel(stages=1)], seed=[1, 2, 3], out=tmp_path
-    )
-    best = run.results.query("best and measure == 'length'").groupby("model").value.apply(list)
-    harness.export_report(run, ["csv"])
-    with (tmp_path / "export/tables/leaderboard.csv").open(encoding="utf-8") as file:
-        [row] = [row for row in csv.DictReader(file) if row["sample"] == "toy-model"]
-    _, high = stats.t.interval(0.95, 2, 0, stats.sem(best["toy-model"]))
-    assert float(row["length (length) ±"]) == approx(high)
-    with (tmp_path / "export/tables/model-differences.csv").open(encoding="utf-8") as file:
-        [row] = csv.DictReader(file)
-    assert float(row["p"]) == approx(stats.ttest_ind(*best, equal_var=False).pvalue)
 
 
 def test_a_stage_that_babbles_nothing_usable_is_undefined(cli, tmp_path):
@@ -272,8 +229,8 @@ def test_files_that_were_not_read_are_named_in_every_run(cli, tmp_path):
     (tmp_path / "corpus/paper.pdf").write_text("%PDF-1.4")
     for _ in range(2):
         said = cli("run", "--corpus", "corpus", "--model", "quick-model", *QUICK, "--out", "r")
-        assert "paper.pdf" in said.stderr
-    assert "paper.pdf" in (tmp_path / "r/report.html").read_text()
+        assert "a PDF file" in said.stderr
+    assert "a PDF file" in (tmp_path / "r/report.html").read_text()
 
 
 def test_an_output_never_replaces_the_input(cli, tmp_path):

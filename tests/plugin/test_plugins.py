@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support.commands import CELL, QUICK, TOYS, rows, to_run
+from support.commands import CELL, TOYS, rows, to_run
 from support.models import built_in
 
 import harness
@@ -144,7 +144,7 @@ def test_models_run_one_after_the_other_equal_their_own_runs(tmp_path, monkeypat
 @pytest.mark.parametrize(
     "metric",
     [
-        "catenae-correlation",
+        "catenae-correlation:top=300",
         "abstraction:targets=300",
         "novelty",
         "productivity",
@@ -153,7 +153,9 @@ def test_models_run_one_after_the_other_equal_their_own_runs(tmp_path, monkeypat
     ],
 )
 def test_our_metrics_keep_the_contract(metric):
-    testing.check_metric(built_in("metric", metric), corpus="demo:size=3000", model="ngram")
+    testing.check_metric(
+        built_in("metric", metric), corpus="demo:size=3000", model="ngram:snapshots=2"
+    )
 
 
 def test_our_corpora_keep_the_contract(tmp_path):
@@ -186,50 +188,6 @@ def test_the_contracts_catch_breaches():
         testing.check_model(Unseeded())
     with pytest.raises(AssertionError, match="batch"):
         testing.check_parser(Nosy())
-
-
-def test_texts_are_stages_in_numeric_order_on_ones_own_split(cli, tmp_path):
-    sentences = list(testing.ToyCorpus(size=400).sentences())
-    (tmp_path / "babble").mkdir()
-    parts = {
-        "train.txt": sentences[:300],
-        "dev.txt": sentences[300:320],
-        "test.txt": sentences[320:340],
-    }
-    parts |= {"babble/step-10.txt": ["a dog."] * 200, "babble/step-9.txt": ["ba."] * 400}
-    for name, part in parts.items():
-        write_sentences(tmp_path / name, part)
-    flags = ("--corpus", "split:training=train.txt,validation=dev.txt,test=test.txt", *QUICK)
-    texts = "texts:path=babble,words_seen=9,10"
-    cli("run", *flags, "--model", texts, "--metric", "novelty", "--out", "r")
-    found = rows(tmp_path / "r", model=texts, measure="length")
-    assert [(row["words_seen"], row["value"]) for row in found] == [("9", "3.0"), ("10", "6.0")]
-    assert rows(tmp_path / "r", model="input", measure="sentences")[0]["value"] == "300"
-    assert rows(tmp_path / "r", model=texts, metric="novelty")[0]["note"] == "input unknown"
-    assert "--babble-words 400" in cli.error("run", *flags, "--model", texts, "--babble-words", 500)
-    assert "used whole" in cli.error("run", *flags, "--model", texts, "--words", 500)
-    assert "comes split" in cli.error("run", *QUICK, "--model", f"{texts},trained_on_input=true")
-    testing.check_model(built_in("model", f"texts:path={tmp_path / 'train.txt'}"))
-
-
-def test_children_are_stages_by_age(cli, tmp_path):
-    lines = [
-        f"{'Ann' if age % 2 else 'Bo'}\t{age}\t{'ba ' * (age // 12)}n{i}."
-        for age in range(12, 48)
-        for i in range(20)
-    ]
-    (tmp_path / "kids.tsv").write_text("\n".join(["child\tage_months\tutterance", *lines]))
-    flags = ("run", "--corpus", "quick-corpus", *QUICK, "--metric", "abstraction:targets=50")
-    model = "children:path=kids.tsv,bands=3"
-    cli(*flags, "--model", model, "--model", "quick-model", "--babble-words", 300, "--out", "r")
-    lengths = [
-        float(row["value"]) for row in rows(tmp_path / "r", model=model, measure="mean_length")
-    ]
-    assert 2 < lengths[0] < lengths[1] < lengths[2] == 4
-    assert "Ann (" in (tmp_path / "r/report.html").read_text()
-    assert "--babble-words 356" in cli.error(*flags, "--model", f"{model},child=ann")
-    assert "Ann" in cli.error(*flags, "--model", f"{model},child=Cy")
-    testing.check_model(built_in("model", f"children:path={tmp_path / 'kids.tsv'}"))
 
 
 class Devices(harness.Metric):

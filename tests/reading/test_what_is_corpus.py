@@ -1,6 +1,7 @@
 """Our own output is never corpus, and what a corpus holds twice is read once."""
 
 import json
+from contextlib import suppress
 from itertools import count, islice
 
 import pytest
@@ -22,9 +23,9 @@ def lines(sentences):
 
 
 def link(path, target):
-    try:
+    with suppress(OSError):
         path.symlink_to(target, target_is_directory=True)
-    except OSError:
+    if not path.is_symlink():
         pytest.skip("this account may not make links")
 
 

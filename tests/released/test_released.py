@@ -113,7 +113,14 @@ def test_a_run_is_extended_from_its_study_file(study):
     assert list(Path("run/superseded").glob("1_*/results.csv"))
 
 
-@pytest.mark.xfail(reason="a search is known by its model's source code", strict=False)
+def test_a_run_gives_its_babble_and_says_what_to_rerun_for_the_rest(study):
+    sample = harness.Run("run").sample(model="ngram", seed=2, stage=1)
+    [file] = Path("run/babble").glob("*/ngram*seed-2/stage-1.txt")
+    assert sample.sentences == file.read_text("utf-8").splitlines()
+    with pytest.raises(harness.HarnessError, match=r"harness run .*manifest\.json"):
+        _ = sample.treebank
+
+
 def test_a_search_goes_on_with_its_trials(study):
     before = trials_in("tuned.trials.sqlite")
     tuned = harness.tune(corpus="demo:size=6000", model="ngram:snapshots=1", trials=4)

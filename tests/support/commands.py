@@ -6,19 +6,23 @@ import sys
 import time
 from pathlib import Path
 
+from .in_process import run_command
+
 TOYS = Path(__file__).resolve().with_name("toy_plugins.py")
 
 
 class Command:
     """Runs `harness` as a user would, in a folder of its own."""
 
-    def __init__(self, folder):
-        self.folder = folder
+    def __init__(self, folder, own_process=False):
+        self.folder, self.own_process = folder, own_process
 
     def __call__(self, *arguments, status=0):
-        done = subprocess.run(
-            self.line(*arguments), cwd=self.folder, capture_output=True, encoding="utf-8"
-        )
+        if self.own_process:
+            line = self.line(*arguments)
+            done = subprocess.run(line, cwd=self.folder, capture_output=True, encoding="utf-8")
+        else:
+            done = run_command([*map(str, arguments)], self.folder)
         assert done.returncode == status, done.stdout + done.stderr
         assert "Traceback" not in done.stderr, done.stderr
         return done

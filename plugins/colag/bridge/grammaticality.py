@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar
 
 import harness
-from harness.helpers.text import short
 
 from ..citations import SAKAS_2003
 from .corpus import Colag
@@ -37,17 +36,19 @@ class Grammaticality(harness.Metric):
 
         corpus = input.corpus
         if not isinstance(corpus, Colag):
-            raise harness.Undefined("n/a: grammaticality needs a colag corpus")
+            raise harness.NotApplicable("grammaticality needs a colag corpus")
         shown, withheld = ({each.id for each in part} for part in corpus.shown_and_withheld())
         language = shown | withheld
         said = [each.id for each in map(corpus.vocabulary().read, sample.sentences) if each]
         numbers: dict[str, float | harness.Undefined] = {
-            "grammatical": sum(each in language for each in said) / len(sample.sentences),
+            "grammatical": harness.Mean.of_share(
+                sum(each in language for each in said), len(sample.sentences)
+            ),
             "language_produced": len(language.intersection(said)) / len(language),
             "withheld_produced": len(withheld.intersection(said)) / len(withheld)
             if withheld
-            else harness.Undefined("n/a: no pattern is withheld"),
-            "in_domain": len(said) / len(sample.sentences),
+            else harness.NotApplicable("no pattern is withheld"),
+            "in_domain": harness.Mean.of_share(len(said), len(sample.sentences)),
         }
         if not said:
             return numbers | {"parameters_right": harness.Undefined("no grammar has any of it")}
@@ -74,7 +75,9 @@ class Grammaticality(harness.Metric):
             if grammars
         ]
         caption = "All the grammars that tie as nearest, and their values: 0/1 where they differ."
-        table = harness.Table("nearest-grammars", "The nearest grammars", rows, caption)
+        table = harness.Table(
+            "nearest-grammars", "The nearest grammars", rows, caption, quotes_text=False
+        )
         return harness.Findings(tables=[table])
 
     def measure_study(self, study: Sequence[harness.Series]) -> harness.Findings:
@@ -83,7 +86,9 @@ class Grammaticality(harness.Metric):
             "that tie, the one most like the target."
         )
         title, rows = "The grammar nearest to each best stage", list(_best_stages(study))
-        return harness.Findings(tables=[harness.Table("nearest", title, rows, caption, True)])
+        return harness.Findings(
+            tables=[harness.Table("nearest", title, rows, caption, True, quotes_text=False)]
+        )
 
     def methods(self) -> str:
         return (
@@ -108,8 +113,8 @@ def _best_stages(study: Sequence[harness.Series]) -> Iterator[dict[str, Any]]:
     for series in {(each.corpus, each.model, each.seed): each for each in study}.values():
         if isinstance(corpus := series.input.corpus, Colag) and (nearest := _nearest(series.best)):
             yield {
-                **({"corpus": short(series.corpus)} if several_corpora else {}),
-                "model": short(series.model) + f", seed {series.seed}" * several_seeds,
+                **({"corpus": series.corpus} if several_corpora else {}),
+                "model": f"{series.model}, seed {series.seed}" if several_seeds else series.model,
                 "target": grammar_name(corpus.grammar),
                 "nearest": in_brief(nearest),
                 "differs": " ".join(fewest_differences(nearest, corpus.grammar)) or "nowhere",

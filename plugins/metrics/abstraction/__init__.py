@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
-from pydantic import Field, PositiveInt
+from pydantic import PositiveInt
 
 import harness
 
 
-class Abstraction(harness.Metric, default=True):
+class Abstraction(harness.Metric, harness.SpaceRules, default=True):
     """How far abstract catenae drift from their instances in distributional space."""
 
     needs = ("constructicon", "second babble")
@@ -17,19 +17,12 @@ class Abstraction(harness.Metric, default=True):
         "Coverage is the share of the input's frequent catenae that occur, and cosine the mean "
         "similarity of a catena and its more abstract counterpart."
     )
+    measures_input = False  # `prepare` does
     libraries = ("scipy", "scikit-posthocs")
     presets: ClassVar[dict[str, dict[str, Any]]] = {"paper": {"first_stage": "first"}}
 
-    targets: int = Field(default=10_000, ge=2, le=30_000)
-    """How many of the input's top catenae of two or three elements to use."""
-    lexical_targets: int = Field(default=2_000, ge=0, le=10_000)
-    """How many of its top lexical ones to add."""
     include: Path | None = None
     """A file of further catenae to add, one a line, written like [the _NOUN]."""
-    min_expected: float = Field(default=5, ge=0)
-    """Leave out a catena that a babble would be expected to hold less often."""
-    dimensions: int = Field(default=300, ge=2, le=2_000)
-    """Of the space, after SVD."""
     first_stage: Literal["fluent", "first"] | PositiveInt = "fluent"
     """Where shifts start: a stage's number, `first`, or `fluent`, which is the first stage that
     holds 95% as many targets as the last."""

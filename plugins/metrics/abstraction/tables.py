@@ -74,8 +74,15 @@ def bin_tests(shifts: Shifts, between: str) -> tuple[list[Table], dict[str, Any]
     )
     detail = f"With Holm's correction, and Cliff's δ. A p of {SMALLEST_P} stands for any smaller."
     return [
-        Table("kruskal-wallis", "Abstraction: Kruskal–Wallis", whole_rows, caption, True),
-        Table("dunn", "Abstraction: Dunn's test", dunn_rows, detail),
+        Table(
+            "kruskal-wallis",
+            "Abstraction: Kruskal–Wallis",
+            whole_rows,
+            caption,
+            in_terminal=True,
+            quotes_text=False,
+        ),
+        Table("dunn", "Abstraction: Dunn's test", dunn_rows, detail, quotes_text=False),
     ], numbers
 
 
@@ -93,7 +100,7 @@ def curve_table(shifts: Shifts) -> Table:
         "Shift against input cosine, controlling for log frequency and f(cat1)/f(cat2). The 95% "
         "interval allows for pairs that share a catena. The paper's hypothesis needs a peak."
     )
-    return Table("shift-fit", "Abstraction: fitted curves", rows, caption)
+    return Table("shift-fit", "Abstraction: fitted curves", rows, caption, quotes_text=False)
 
 
 def _rows(columns: dict[str, Array], order: Array) -> list[dict[str, Any]]:

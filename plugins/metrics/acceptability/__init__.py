@@ -46,7 +46,7 @@ class Acceptability(harness.Metric):
 
     def check(self, corpus: harness.Corpus) -> None:
         if not (self.pairs or corpus.defines("minimal_pairs")):
-            logging.getLogger("harness").warning(f"acceptability will be {_no_pairs()}.")
+            logging.getLogger("harness").warning(f"acceptability will be n/a: {_no_pairs()}.")
 
     def prepare(self, input: harness.Input, job: harness.Job) -> harness.Findings:
         pairs = self._given(input.corpus)
@@ -83,11 +83,12 @@ class Acceptability(harness.Metric):
         source = (
             f"the minimal pairs in {self.pairs.name}" if self.pairs else "the corpus's own pairs"
         )
-        details = [
-            *["within the input's vocabulary"] * self.within_vocabulary,
-            *[f"at most {self.per_paradigm} a paradigm"] * bool(self.per_paradigm),
-            "as written" if self.as_written else "with the input's capitals and punctuation",
-        ]
+        details = ["within the input's vocabulary"] if self.within_vocabulary else []
+        if self.per_paradigm:
+            details.append(f"at most {self.per_paradigm} a paradigm")
+        details.append(
+            "as written" if self.as_written else "with the input's capitals and punctuation"
+        )
         return (
             f"Acceptability was measured on {source} ({', '.join(details)}), as the share in which "
             "the grammatical sentence was the more probable (Warstadt et al., 2020), with a tie "
@@ -106,6 +107,6 @@ def _prepared(input: harness.Input) -> Any:
 
 
 def _no_pairs() -> harness.Undefined:
-    return harness.Undefined(
-        "n/a: the corpus has no minimal pairs; give some with acceptability:pairs=PATH"
+    return harness.NotApplicable(
+        "the corpus has no minimal pairs; give some with acceptability:pairs=PATH"
     )

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from math import isclose, isnan
-from statistics import fmean
 
 import harness
 
@@ -17,7 +16,7 @@ def measure_name(paradigm: str) -> str:
     return f"accuracy_{paradigm}"
 
 
-def accuracies(sample: harness.Sample, pairs: Sequence[Pair]) -> dict[str, float]:
+def accuracies(sample: harness.Sample, pairs: Sequence[Pair]) -> dict[str, harness.Mean]:
     sentences = sorted({sentence for pair in pairs for sentence in (pair.good, pair.bad)})
     scores = dict(zip(sentences, sample.score(sentences), strict=True))
     if any(map(isnan, scores.values())):
@@ -27,6 +26,13 @@ def accuracies(sample: harness.Sample, pairs: Sequence[Pair]) -> dict[str, float
         good, bad = scores[pair.good], scores[pair.bad]
         is_tie = isclose(good, bad, rel_tol=_TIE_TOLERANCE)
         credits[pair.paradigm].append(0.5 if is_tie else float(good > bad))
-    by_paradigm = {measure_name(paradigm): fmean(each) for paradigm, each in credits.items()}
-    ties = sum(each.count(0.5) for each in credits.values()) / len(pairs)
-    return {"accuracy": fmean(by_paradigm.values()), "share_tied": ties, **by_paradigm}
+    by_paradigm = {
+        measure_name(paradigm): harness.Mean.of_share(sum(each), len(each))
+        for paradigm, each in credits.items()
+    }
+    ties = sum(each.count(0.5) for each in credits.values())
+    return {
+        "accuracy": harness.Mean.of_means(list(by_paradigm.values())),
+        "share_tied": harness.Mean.of_share(ties, len(pairs)),
+        **by_paradigm,
+    }

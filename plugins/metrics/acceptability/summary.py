@@ -21,7 +21,7 @@ def summarise(series: harness.Series, paradigms: Mapping[str, Any]) -> harness.F
     if not stages:
         return harness.Findings()
     tested = [name for name in paradigms if measure_name(name) in stages[0].numbers]
-    names = [stage.name + "*" * stage.best for stage in stages]
+    names = [f"{stage.name}*" if stage.best else stage.name for stage in stages]
 
     def by_stage(measure: str) -> dict[str, Any]:
         none = harness.Undefined("no pair of a paradigm is within the input's vocabulary")
@@ -35,7 +35,7 @@ def summarise(series: harness.Series, paradigms: Mapping[str, Any]) -> harness.F
     title = "Accuracy on minimal pairs"
     draw, size = partial(_draw, grid=grid, stages=names), (6.3, max(2, 0.8 + 0.17 * len(grid)))
     return harness.Findings(
-        tables=[harness.Table("acceptability", title, rows, _CAPTION)],
+        tables=[harness.Table("acceptability", title, rows, _CAPTION, quotes_text=False)],
         figures=[harness.Figure("acceptability", title, draw, _CAPTION, size)],
         statements=_statements(series.best.numbers, tested),
     )

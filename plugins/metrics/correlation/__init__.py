@@ -14,7 +14,8 @@ _FEWEST_WORDS = 9_000
 class CatenaeCorrelation(harness.Metric, default=True):
     """Spearman's ρ and Jaccard overlap between the catenae of a sample and of its input."""
 
-    needs = ("text", "constructicon")
+    needs = ("text", "treebank", "constructicon")
+    measures_input = False
     headline: ClassVar[dict[str, str]] = {"rho": "ρ", "jaccard": "Jaccard"}
     legend = "ρ and Jaccard compare a sample's top catenae with the input's."
     libraries = ("scipy",)

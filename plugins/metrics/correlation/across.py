@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from harness import Constructicon, Findings, Sample, Series, Table, Undefined
-from harness.helpers.text import count_words, short
+from harness.helpers.text import count_words
 
 from .agreement import Number, agreements, jaccard, mean
 from .heatmap import heat_map
@@ -25,14 +25,28 @@ class Side:
     _cut: dict[int, Constructicon] = field(default_factory=dict)
 
     @cached_property
+    def order(self) -> Any:
+        """A random order of its sentences, in which the first ones are a fair sample."""
+        count = len(self.sample.sentences)
+        return (
+            np.arange(count)
+            if self.sample.is_shuffled
+            else np.random.default_rng(0).permutation(count)
+        )
+
+    @cached_property
     def running_words(self) -> Any:
-        return np.cumsum([count_words(sentence) for sentence in self.sample.sentences])
+        return np.cumsum([count_words(self.sample.sentences[index]) for index in self.order])
 
     def at_size(self, words: int) -> Constructicon:
-        """Samples are in random order, so their beginning is a fair sample."""
         if words not in self._cut:
+            whole = self.sample.constructicon
             sentences = int(np.searchsorted(self.running_words, words, side="right"))
-            self._cut[words] = self.sample.constructicon.first(sentences)
+            if self.sample.is_shuffled or sentences == len(self.order):
+                self._cut[words] = whole.first(sentences)
+            else:
+                trees = self.sample.treebank.take(self.order[:sentences])
+                self._cut[words] = Constructicon(trees, whole.rules, whole.threads)
         return self._cut[words]
 
 
@@ -42,20 +56,25 @@ def compare_study(study: Sequence[Series], top: int, longest: int) -> Findings:
         by_parser[series.parser].append(series)
     for parser, own in by_parser.items():
         if len({series.corpus for series in own}) > 1:
-            _across_corpora(own, top, longest, found, f" ({short(parser)})" * (len(by_parser) > 1))
+            tag = f" ({parser})" if len(by_parser) > 1 else ""
+            _across_corpora(own, top, longest, found, tag)
     if rows := list(_across_parsers(study, top)):
         caption = "The constructicons that two parsers give for one and the same text."
-        found.tables.append(Table("parser-agreement", "Agreement of parsers", rows, caption, True))
+        found.tables.append(
+            Table(
+                "parser-agreement", "Agreement of parsers", rows, caption, True, quotes_text=False
+            )
+        )
     return found
 
 
 def _stem(label: str) -> str:
-    return short(label).partition(".")[0]
+    return label.partition(".")[0]
 
 
 def _parser_names(*labels: str) -> list[str]:
     plain = [label.partition(":")[0] for label in labels]
-    return plain if len(set(plain)) == len(plain) else [*map(short, labels)]
+    return plain if len(set(plain)) == len(plain) else list(labels)
 
 
 def _across_parsers(study: Sequence[Series], top: int) -> Iterator[dict[str, Any]]:
@@ -69,7 +88,7 @@ def _across_parsers(study: Sequence[Series], top: int) -> Iterator[dict[str, Any
         for (first, a), (second, b) in combinations(parses.items(), 2):
             if a.sentences == b.sentences:  # not so when each model saw its own parser's tokens
                 yield {
-                    "text": f"{short(corpus)} " * several + short(who),
+                    "text": f"{corpus} {who}" if several else who,
                     "parsers": " and ".join(_parser_names(first, second)),
                     **agreements([(a.constructicon, b.constructicon)], top)[0],
                 }
@@ -83,9 +102,8 @@ def _across_corpora(study: list[Series], top: int, longest: int, found: Findings
             side = Side(series.corpus, series.model, series.best)
             chosen.setdefault((series.corpus, series.model), side)
     sides, corpora = list(chosen.values()), {series.corpus for series in study}
-    ways: list[Callable[[str], str]] = [_stem, short, str]
-    name = next(way for way in ways if len({*map(way, corpora)}) == len(corpora))
-    labels = [f"{name(side.corpus)} {short(side.who)}" for side in sides]
+    name: Callable[[str], str] = _stem if len({*map(_stem, corpora)}) == len(corpora) else str
+    labels = [f"{name(side.corpus)} {side.who}" for side in sides]
     lengths = sorted({longest, *(n for n in (10_000, 100_000) if n < longest)})
     pairs, rows, overlaps = {}, [], []
     for (i, a), (j, b) in combinations(enumerate(sides), 2):
@@ -124,8 +142,21 @@ def _across_corpora(study: list[Series], top: int, longest: int, found: Findings
         heat_map(f"corpora-heat-map{tag}", f"ρ across corpora{tag}", caption, labels, rho)
     )
     found.tables += [
-        Table(f"corpora{tag}", f"Inputs and best models across corpora{tag}", rows, caption, True),
-        Table(f"corpora-jaccard{tag}", f"Jaccard by length of list{tag}", overlaps, caption),
+        Table(
+            f"corpora{tag}",
+            f"Inputs and best models across corpora{tag}",
+            rows,
+            caption,
+            True,
+            quotes_text=False,
+        ),
+        Table(
+            f"corpora-jaccard{tag}",
+            f"Jaccard by length of list{tag}",
+            overlaps,
+            caption,
+            quotes_text=False,
+        ),
     ]
     inputs = {
         (name(sides[i].corpus), name(sides[j].corpus)): value

@@ -72,8 +72,9 @@ def misproduced(series: harness.Series, top: int) -> list[Table]:
             distinct.setdefault(row["example"], shown)
         rows = _first_of_each_kind(list(distinct.values()))
         caption = (
-            f"Stage {series.best.name}, the best, against the input: frequencies per 10,000 words, "
-            "for the lexical, partly filled and abstract catenae of highest log-likelihood ratio. "
+            f"Stage {series.best.name}, {series.best_title}, against the input: frequencies per "
+            "10,000 words, for the lexical, partly filled and abstract catenae of highest "
+            "log-likelihood ratio. "
             f"Held-out shows how much real text varies. Examples are from the {source}."
         )
         return Table(f"{direction}produced", f"Most {direction}-produced catenae", rows, caption)

@@ -24,7 +24,12 @@ def compare_stages(series: Series, top: int) -> Findings:
     tables = [] if series.best.undefined else misproduced(series, top)
     return Findings(
         {"rho_within": mean(*within) if within else Undefined("no stage has any babble")},
-        [*tables, Table("sample-pairs", "Every sample against every other", rows, caption)],
+        [
+            *tables,
+            Table(
+                "sample-pairs", "Every sample against every other", rows, caption, quotes_text=False
+            ),
+        ],
         [heat_map("heat-map", "Correlations among the samples", caption, labels, rho)],
         [_statement(series)],
     )
@@ -34,10 +39,10 @@ def _statement(series: Series) -> str:
     best = series.best.numbers.get("rho")
     ceiling, floor = (series.controls[name].numbers.get("rho") for name in ("held-out", "shuffled"))
     if best is None or ceiling is None or floor is None:
-        return "ρ is undefined for the best stage or for a control. The table of stages says why."
+        return f"ρ is undefined for {series.best_title} or for a control. The table says why."
     nearer = "held-out text" if abs(best - ceiling) < abs(best - floor) else "shuffled words"
     opening = (
-        f"At the best stage ({series.best.name} of {len(series.stages)}), the babble's "
+        f"At {series.best_title} ({series.best.name} of {len(series.stages)}), the babble's "
         f"constructions correlate with the input's at ρ = {best:.2f}."
     )
     said = (
@@ -51,6 +56,6 @@ def _statement(series: Series) -> str:
             "is smaller than the babble, so compare it with the table's cut column."
         )
     first = series.stages[0].numbers.get("rho")
-    if first is not None and not series.stages[0].best:
+    if first is not None and series.stages[0] is not series.best:
         said += f" The first stage had {first:.2f}."
     return said + " Copying would score highly too, so ρ alone does not show generalisation."

@@ -14,6 +14,7 @@ class Novelty(harness.Metric):
         "novel_3grams": "new 3-gram",
     }
     assumes_input = True
+    measures_input = False
     contrast = (
         "A sample with fewer new sentences than held-out copies more than real speakers do, and "
         "the parrot only copies. Shuffled is new for want of grammar. A model that generalises "
@@ -48,7 +49,7 @@ class Novelty(harness.Metric):
         if best is None or real is None:
             return harness.Findings()
         statement = (
-            f"At the best stage, {best:.0%} of the babbled sentences are not in the input, "
+            f"At {series.best_title}, {best:.0%} of the sentences are not in the input, "
             f"against {real:.0%} of held-out sentences."
         )
         return harness.Findings(statements=[statement])

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from harness import Undefined
+from harness import Mean, Undefined
 
 _LONGEST = 5
 _ABSENT = -1
@@ -56,9 +56,14 @@ class KnownWording:
             known.ngrams.append(distinct)
         return known
 
-    def novelty_of(self, sentences: list[str]) -> dict[str, float | Undefined]:
+    def novelty_of(self, sentences: list[str]) -> dict[str, Mean | Undefined]:
         text = _Words(sentences)
-        shares = {"novel_sentences": _share(_lacking(self.sentences, text.sentences), "sentence")}
+        novel = _lacking(self.sentences, text.sentences)
+        shares: dict[str, Mean | Undefined] = {}
+        if sentences:
+            shares["novel_sentences"] = Mean.of_share(int(novel.sum()), len(novel))
+        else:
+            shares["novel_sentences"] = Undefined("the sample has no sentence")
         words = numbers = self._numbered(text)
         for n, known in enumerate(self.ngrams, 2):
             starts, keys = self._keys(text, n, numbers, words)
@@ -66,10 +71,12 @@ class KnownWording:
             novel = (keys == _ABSENT) | (np.append(known, _ABSENT)[places] != keys)
             numbers = np.full(len(words), _ABSENT)
             numbers[starts] = np.where(novel, _ABSENT, places)
-            shares[f"novel_{n}grams"] = _share(novel, f"sentence of {n} words or more")
+            shares[f"novel_{n}grams"] = _share(
+                novel, text.sentence[starts], f"sentence of {n} words or more"
+            )
         outside = (words == _ABSENT) & _lacking(self.held_out_words, text.forms)
-        shares["novel_words"] = _share(words == _ABSENT, "word")
-        return shares | {"words_outside_corpus": _share(outside, "word")}
+        shares["novel_words"] = _share(words == _ABSENT, text.sentence, "word")
+        return shares | {"words_outside_corpus": _share(outside, text.sentence, "word")}
 
     def save(self, folder: Path) -> None:
         columns = [self.sentences, self.words, self.held_out_words, *self.ngrams]
@@ -100,5 +107,15 @@ def _lacking(known: pa.Array, found: pa.Array) -> NDArray[np.bool_]:
     return ~np.asarray(pc.is_in(found, value_set=known), bool)
 
 
-def _share(novel: NDArray[np.bool_], what: str) -> float | Undefined:
-    return float(novel.mean()) if len(novel) else Undefined(f"the sample has no {what}")
+def _share(novel: NDArray[np.bool_], sentence: NDArray[Any], what: str) -> Mean | Undefined:
+    """Novelty comes in runs within a sentence, so the interval is over whole sentences."""
+    if not len(novel):
+        return Undefined(f"the sample has no {what}")
+    sizes = np.bincount(sentence)
+    share = Mean.of_ratio(np.bincount(sentence, novel), sizes)
+    if share.low is None or share.high is None:
+        return share
+    if novel.all() or not novel.any():  # no spread is seen, but another sample might show some
+        sentences = int(np.count_nonzero(sizes))
+        return Mean.of_share(share * sentences, sentences)
+    return Mean(share, max(0, share.low), min(1, share.high))

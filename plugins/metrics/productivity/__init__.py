@@ -17,6 +17,7 @@ class Productivity(harness.Metric):
 
     needs = ("text", "treebank")
     headline: ClassVar[dict[str, str]] = {"overlap": "overlap", "expected_overlap": "expected"}
+    measures_input = False  # `prepare` does
     citations = (
         "Yang, C. (2013). Ontogeny and phylogeny of language. Proceedings of the National "
         "Academy of Sciences, 110(16), 6324–6327.",
@@ -67,7 +68,7 @@ class Productivity(harness.Metric):
         if "overlap" not in best or "overlap" not in real:
             return harness.Findings()
         statement = (
-            f"At the best stage, {best['overlap']:.0%} of the nouns seen with "
+            f"At {series.best_title}, {best['overlap']:.0%} of the nouns seen with "
             f"{self._named('or')} occur with both, where free combination predicts "
             f"{best['expected_overlap']:.0%}; held-out has {real['overlap']:.0%}, where it "
             f"predicts {real['expected_overlap']:.0%}."

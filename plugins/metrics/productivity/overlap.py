@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from harness import Treebank, Undefined
+from harness import Mean, Numbers, Treebank, Undefined
 
 Classes = Sequence[Sequence[str]]
 
@@ -20,7 +20,7 @@ def class_shares(trees: Treebank, classes: Classes) -> list[float]:
     return [int(_members(trees, forms).sum()) / total for forms in classes]
 
 
-def overlap(trees: Treebank, classes: Classes, singular_only: bool) -> dict[str, float | Undefined]:
+def overlap(trees: Treebank, classes: Classes, singular_only: bool) -> Numbers:
     counted = _nouns(trees)
     if singular_only:
         counted &= _where(trees, "feats", lambda feats: "Number=Sing" in feats.split("|"))
@@ -38,9 +38,9 @@ def overlap(trees: Treebank, classes: Classes, singular_only: bool) -> dict[str,
         return {"overlap": reason, "expected_overlap": reason, **sizes}
     share = first.sum() / frequency.sum()
     return {
-        "overlap": int(((first > 0) & (second > 0)).sum()) / len(frequency),
+        "overlap": Mean.of_share(int(((first > 0) & (second > 0)).sum()), len(frequency)),
         # A noun misses a class only if all its independent draws fall in the other.
-        "expected_overlap": float(np.mean(1 - share**frequency - (1 - share) ** frequency)),
+        "expected_overlap": Mean.of(1 - share**frequency - (1 - share) ** frequency),
         **sizes,
     }
 

@@ -1,5 +1,6 @@
 """The LSTM and its snapshots."""
 
+import heapq
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -9,6 +10,7 @@ from typing import Self
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
@@ -79,11 +81,24 @@ class Lstm(Network):
     def batches(self, sentences: Sequence[str], size: int) -> list[Batch]:
         """The text cut into `size` long streams, which successive batches continue."""
         text, window = self.encode(sentences), self.shape.window
-        streams = max(1, min(size, len(text) // (2 * window)))
+        streams = self._streams(len(text), size)
         padding = (0, -(len(text) - 1) % streams)
         tokens = nn.functional.pad(text[:-1], padding, value=END).view(streams, -1)
         targets = nn.functional.pad(text[1:], padding, value=IGNORED).view(streams, -1)
         return list(zip(tokens.split(window, dim=1), targets.split(window, dim=1), strict=True))
+
+    def order_to_keep(self, sentences: Sequence[str], size: int) -> NDArray[np.int64]:
+        """Streams are read side by side, so each next sentence goes to the shortest one."""
+        count = self._streams(1 + sum(len(sentence) + 1 for sentence in sentences), size)
+        lengths, streams = [(0, stream) for stream in range(count)], []
+        for sentence in sentences:
+            length, stream = lengths[0]
+            heapq.heapreplace(lengths, (length + len(sentence) + 1, stream))
+            streams.append(stream)
+        return np.argsort(streams, kind="stable")
+
+    def _streams(self, characters: int, size: int) -> int:
+        return max(1, min(size, characters // (2 * self.shape.window)))
 
     def hidden_matrices(self) -> list[Tensor]:
         return [weights for weights in self.lstm.parameters() if weights.dim() == 2]

@@ -46,6 +46,10 @@ class Network(nn.Module):
         """As `batches`. A network that is slow to encode a text can do so once here."""
         return lambda order: self.batches([sentences[i] for i in order.tolist()], size)
 
+    def order_to_keep(self, sentences: Sequence[str], size: int) -> NDArray[np.int64]:
+        """The order to give an epoch, for training to meet the sentences as they stand."""
+        return np.arange(len(sentences))
+
     @abstractmethod
     def hidden_matrices(self) -> list[Tensor]:
         """The weights that take weight decay, and Muon's updates."""

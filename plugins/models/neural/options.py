@@ -28,6 +28,8 @@ class NeuralModel(harness.Model):
     """How many snapshots to space geometrically, from 1/64 of training. The best is added."""
     snapshot_epochs: PositiveInt | None = None
     """Take a snapshot after every so many epochs instead."""
+    shuffle: bool = True
+    """Read the input in a new random order in each epoch. False keeps the order that it has."""
     average: bool = True
     """Snapshot an average of recent weights, so that a curve shows learning, not the schedule."""
     precision: Literal["auto", "fp32"] = "auto"

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 
 import harness
 
@@ -71,8 +72,7 @@ class Trainer:
         at, due = self.at, self._snapshot_times()
         batches_in = self.network.epochs(self.job.sentences, self.batch)
         while at.epoch < self.epochs:
-            chance = np.random.default_rng([self.job.seed, at.epoch])
-            batches = batches_in(chance.permutation(len(self.job.sentences)))
+            batches = batches_in(self._order(at.epoch))
             for batch in on_device(batches[at.batch :], self.hardware.device):
                 before, now = (at.epoch + (at.batch + i) / len(batches) for i in (0, 1))
                 self._step(batch, before / self.epochs)
@@ -88,6 +88,11 @@ class Trainer:
                     saved = time.monotonic()
         if at.best and at.best[0] not in [name for name, *_ in at.snapshots]:
             yield self._snapshot(at.best)
+
+    def _order(self, epoch: int) -> NDArray[np.int64]:
+        if not self.options.shuffle:
+            return self.network.order_to_keep(self.job.sentences, self.batch)
+        return np.random.default_rng([self.job.seed, epoch]).permutation(len(self.job.sentences))
 
     def _snapshot_times(self) -> list[float]:
         """In epochs. The end of training is always one."""

@@ -1,49 +1,13 @@
+import math
 import random
 
 import numpy as np
-import pytest
-from harness_plugins.metrics.abstraction import space, statistics
-from harness_plugins.metrics.abstraction.targets import minimal_pairs
+from harness_plugins.metrics.abstraction import statistics
 from pytest import approx
-from support import reference
 
 import harness
 from harness.helpers.text import read_sentences, write_sentences
 from harness.testing import ToyCorpus, ToyModel, ToyParser
-
-
-@pytest.fixture(scope="module")
-def small():
-    treebank = harness.open_corpus("demo:size=1500").trees()
-    constructicon = harness.Constructicon(treebank, threads=2)
-    return reference.trees_of(treebank), constructicon, constructicon.top(700, max_size=3)
-
-
-# With 20 dimensions the iterative solver is used, and with 130 the direct one.
-@pytest.mark.parametrize("dimensions", [20, 130])
-def test_the_space_equals_a_dense_one(small, dimensions):
-    trees, constructicon, targets = small
-    counts, ppmi, cosines = reference.space(trees, targets.spellings.to_pylist(), dimensions)
-    found = space.cooccurrences(constructicon.sentences_holding(targets), threads=2)
-    assert (found == counts).all()
-    assert np.abs(space.weigh_by_ppmi(found) - ppmi).max() < 1e-5
-    vectors, _ = space.build_space(constructicon, targets, dimensions)
-    assert np.abs(vectors @ vectors.T - cosines).max() < 1e-3
-
-
-def test_the_minimal_pairs_equal_the_reference(small):
-    trees, constructicon, targets = small
-    spellings = targets.spellings.to_pylist()
-    found = {(spellings[a], spellings[b]) for a, b in minimal_pairs(constructicon, targets)}
-    assert found == reference.minimal_pairs(trees, spellings)
-    assert ("[the _NOUN]", "[_DET _NOUN]") in found
-
-
-def test_a_catena_that_is_absent_has_no_cosine(small):
-    targets = harness.Catenae.union([small[2], harness.Catenae.from_spellings(["[no such]"])])
-    vectors, held = space.build_space(small[1], targets, 20)
-    assert held.sum() == len(targets) - 1
-    assert np.isnan(space.cosines(vectors, np.array([[0, len(targets) - 1]]))).all()
 
 
 class Planted(harness.Model):
@@ -106,7 +70,7 @@ def test_shifts_start_at_a_numbered_stage_if_there_is_one_before_the_last(tmp_pa
 
 
 def test_two_samples_of_one_source_have_about_five_percent_marked(tmp_path):
-    results = study(tmp_path, Unchanging, seed=[1, 2, 3]).results
+    results = study(tmp_path, Unchanging, seed=[1, 2, 3], split_seed=0).results
     marked = results.query("measure in ('share_above_null', 'share_below_null')")
     assert len(marked) == 6
     assert 0.025 < marked.value.sum() / 3 < 0.09
@@ -143,3 +107,23 @@ def test_the_curve_finds_a_peak_that_frequency_would_hide():
     assert peaked.peaks_inside
     assert peaked.peak == approx(0.6, abs=0.01)
     assert not statistics.fit_curve(noise, cosine, controls, pairs).peaks_inside
+
+
+def test_kruskal_wallis_and_dunn_equal_their_formulas():
+    bins = [
+        np.array([1, 2, 3, 4, 7.0]),
+        np.array([5, 6, 8, 9, 10, 13.0]),
+        np.array([11, 12, 14, 15, 16.0]),
+    ]
+    n, means = 16, [each.mean() for each in bins]  # the values are their own ranks
+    h = 12 / (n * (n + 1)) * sum(len(b) * (m - 8.5) ** 2 for b, m in zip(bins, means, strict=True))
+    whole, each = statistics.compare_bins(bins)
+    assert (whole["H"], whole["p"], whole["ε²"]) == approx((h, math.exp(-h / 2), h / (n - 1)))
+
+    def plain_p(a, b):
+        error = math.sqrt(n * (n + 1) / 12 * (1 / len(bins[a]) + 1 / len(bins[b])))
+        return math.erfc(abs(means[a] - means[b]) / error / math.sqrt(2))
+
+    assert each[0, 2]["p"] == approx(3 * plain_p(0, 2))
+    assert [each[0, 1]["p"], each[1, 2]["p"]] == approx([2 * plain_p(0, 1)] * 2)
+    assert each[0, 1]["δ"] == approx((2 - 28) / 30)

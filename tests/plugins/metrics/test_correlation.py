@@ -93,3 +93,27 @@ def test_compare_measures_novelty_with_no_held_out_text(cli, tmp_path):
     b = write(tmp_path / "b.conllu", trees_of([*SENTENCES[:3], new]))
     found = json.loads(cli("compare", a, b, "--metric", "novelty", "--json").stdout)
     assert found["novel_sentences"] == 0.25
+
+
+class Skewed(ToyModel):
+    """Never says `ball`, and says `frog` in its place."""
+
+    def babble(self, snapshot, babbling):
+        return (each.replace("ball", "frog") for each in super().babble(snapshot, babbling))
+
+
+def test_over_and_under_production_are_ranked_by_the_log_likelihood_ratio(tmp_path):
+    cell = {"corpus": ToyCorpus(size=400), "model": Skewed(stages=1), "parser": ToyParser}
+    run = harness.run(**cell, metric="catenae-correlation:top=500", out=tmp_path)
+    texts = [run.sample(model=name).sentences for name in ("input", "skewed")]
+    counts = [reference.constructicon(trees_of(each)) for each in texts]
+    words = [sum(len(each.split()) for each in text) for text in texts]
+    for name, planted in (("overproduced", "frog"), ("underproduced", "ball")):
+        table = run.table(name)
+        assert planted in table.query("kind == 'lexical'").catena.iloc[0]
+        for row in table.to_dict("records"):
+            seen = [each.get(row["catena"], (0,))[0] for each in counts]
+            expected = [sum(seen) * size / sum(words) for size in words]
+            g = 2 * sum(o * np.log(o / e) for o, e in zip(seen, expected, strict=True) if o)
+            assert (row["G²"], row["babble"]) == approx((g, 1e4 * seen[1] / words[1]))
+            assert (row["babble"] > row["input"]) == (name == "overproduced")

@@ -19,7 +19,7 @@ from hypothesis import strategies as st
 
 import harness
 from harness import HarnessError, Undefined
-from harness.helpers.text import write_sentences
+from harness.text.storage import save_text, table_of_sentences
 
 
 class Mute(harness.Model):
@@ -73,7 +73,7 @@ class Bench:
             need: self.folder() for need in (*texts, "snapshot", "treebank", "constructicon")
         }
         for need, sentences in texts.items():
-            write_sentences(folders[need] / "text.txt", sentences)
+            save_text(folders[need], table_of_sentences(sentences))
         if trees is not None:
             trees.save(folders["treebank"])
             harness.Constructicon(trees).save(folders["constructicon"])
@@ -82,7 +82,7 @@ class Bench:
     def prepare(self, metric, trees=None, **texts):
         input = self.sample(harness.Input, trees=trees, **{"validation": [], "test": [], **texts})
         found = metric.prepare(input, input.job) or harness.Findings()
-        (input.job.folder / "facts.json").write_text(json.dumps(found.save(self.folder())))
+        found.save(input.job.folder)
         input.folders["kept"] = input.job.folder
         return input, found
 
@@ -215,12 +215,22 @@ def test_another_language_needs_its_own_classes(bench):
 
 
 def test_a_uniform_model_of_32_characters_loses_5_bits(bench):
-    input, _ = bench.prepare(Loss(), test=["ab 字.", "c"])
+    input, _ = bench.prepare(Loss(), text=["c", "d"], test=["ab 字.", "c"])
     uniform = bench.sample(model=Scorer(lambda sentence: (len(sentence) + 1) * -math.log(32)))
     expected = {"bits_per_character": 5, "bits_per_word": 40 / 3}
+    expected |= {"share_in_input": 1 / 2, "bits_per_character_unseen": 5}
     assert Loss().measure(uniform, input) == pytest.approx(expected)
     with pytest.raises(Undefined, match="no finite score"):
         Loss().measure(bench.sample(model=Scorer(lambda _: -math.inf)), input)
+
+
+def test_loss_is_also_given_without_the_sentences_that_the_input_holds(bench):
+    input, _ = bench.prepare(Loss(), text=["abc"], test=["abc", "abc", "abc", "xyz"])
+    memoriser = bench.sample(model=Scorer(lambda each: 0 if each == "abc" else -8 * math.log(2)))
+    found = Loss().measure(memoriser, input)
+    assert found["share_in_input"] == 3 / 4
+    assert found["bits_per_character"] == pytest.approx(8 / 16)
+    assert found["bits_per_character_unseen"] == pytest.approx(8 / 4)
 
 
 # acceptability
@@ -358,7 +368,7 @@ def test_all_of_blimp_is_read(shared):
 
 def test_a_corpus_without_pairs_says_how_to_give_them(bench):
     input, _ = bench.prepare(Acceptability(), text=["a"])
-    with pytest.raises(Undefined, match=r"n/a: .*pairs=PATH"):
+    with pytest.raises(harness.NotApplicable, match="pairs=PATH"):
         Acceptability().measure(bench.sample(model=Scorer(len)), input)
 
 

@@ -1,4 +1,4 @@
-"""A distributional space of catenae: co-occurrences, PPMI, SVD, cosines."""
+"""The vectors of a distributional space: co-occurrences, PPMI and SVD."""
 
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import eigh, qr
 
-from harness import Catenae, Constructicon
-
+from .constructicon import Constructicon
 from .cooccurrence import count_later
+from .lists import Catenae
 
 Matrix = NDArray[np.float32]
 
@@ -97,9 +97,3 @@ def build_space(
         # A target with nothing in the kept dimensions has only rounding error for a direction.
         vectors[held] = reduced / np.where(norms > 1e-4 * norms.max(), norms, np.nan)
     return vectors, held
-
-
-def cosines(vectors: Matrix, pairs: NDArray[Any]) -> NDArray[np.float64]:
-    batches = np.array_split(pairs, len(pairs) // 10_000 + 1)
-    products = [np.einsum("ij,ij->i", vectors[b[:, 0]], vectors[b[:, 1]]) for b in batches]
-    return np.concatenate(products).clip(-1, 1).astype(float)

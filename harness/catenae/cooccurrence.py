@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from harness.helpers.compiling import cached_njit
+from ..base.compiling import cached_njit
 
 Array = NDArray[Any]
 

@@ -1,0 +1,178 @@
+"""Planning the conditions of a split: each is an input, with its controls and its learners."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import Any
+
+from ..base.errors import HarnessError
+from ..base.files import digest
+from ..base.labels import short
+from ..engine.steps import Source, Step
+from ..plugin.model import Model, Stage
+from ..study.choices import Chosen
+from ..study.coordinates import CONTROLS, INPUT, Coordinates
+from . import babbling, learning, texts
+from .samples import PlannedSample, Role
+from .splits import Split
+
+
+@dataclass(eq=False)
+class Learner:
+    at: Coordinates
+    model: Chosen[Model]
+    title: str
+    training: Step
+    stages: list[PlannedSample] = field(default_factory=list)
+    """Empty until the training has ended well."""
+
+
+def conditions_of(
+    split: Split, known: Sequence[PlannedSample], varying: list[str]
+) -> list["Condition"]:
+    """One for each size, the largest last. `known` are parsed anyway, for earlier splits."""
+    *smaller, largest = split.study.sizes
+    if smaller and split.corpus.plugin.defines("splits"):
+        raise HarnessError(
+            f"{split.corpus.label}: a corpus that comes split is used whole, so give one --words "
+            "at most. For several sizes, give its training file as the corpus."
+        )
+    whole = Condition(split.at.at(words=largest), split, split.text / "training", known, varying)
+    conditions = []
+    for words in smaller:
+        arguments = {"written": split.written / "training", "training": whole.text, "words": words}
+        text = split.graph.add(Step(f"draw {words:,} words", texts.smaller_input, arguments))
+        conditions.append(whole.variant(text, words=words))
+    return [*conditions, whole]
+
+
+@dataclass(eq=False)
+class Condition:
+    at: Coordinates
+    split: Split
+    text: Source
+    """What its learners hear."""
+    known: Sequence[PlannedSample]
+    varying: list[str]
+    """The axes that titles must name."""
+    source: "Condition | None" = None
+    """The condition with the split's whole training text, unless this is that one."""
+    learners: list[Learner] = field(default_factory=list)
+
+    def variant(self, text: Source, **axes: Any) -> "Condition":
+        """A condition whose learners hear only some of this one's sentences."""
+        at = self.at.at(**axes)
+        return Condition(at, self.split, text, self.input.with_known, self.varying, self)
+
+    @property
+    def whole(self) -> "Condition":
+        """Its held-out text, its sample size and the text to compare with are those of this."""
+        return self.source or self
+
+    @cached_property
+    def input(self) -> PlannedSample:
+        words = 0 if self.source else self.split.words("training")
+        at = self.at.at(model=INPUT)
+        return self._sample(at, Role.INPUT, lambda: self.text, words, self.known)
+
+    @cached_property
+    def controls(self) -> list[PlannedSample]:
+        return [self._control(name) for name in CONTROLS]
+
+    def add_learner(self, model: Chosen[Model], seed: int) -> None:
+        split, plugin, threads = self.split, model.plugin, self.split.study.training_threads
+        asks_more = plugin.needs_corpus or plugin.brings_text
+        arguments = {
+            "model": plugin,
+            "input": self.text,
+            "validation": split.text / "validation",
+            "threads": threads,
+            "surroundings": split.surroundings(plugin) if asks_more else None,
+        }
+        at = self.at.at(model=model.label, seed=seed)
+        title = self._title(at)
+        training = Step(
+            f"train {title}",
+            learning.train,
+            arguments,
+            seed=seed,
+            threads=threads,
+            device=split.study.device,
+            trains=True,
+        )
+        self.learners.append(Learner(at, model, title, split.graph.add(training)))
+
+    def stage(self, learner: Learner, stage: Stage, draw: int = 1) -> PlannedSample:
+        """A snapshot and its babble. Draw 2 is a second, independent babble."""
+        split, at = self.split, learner.at.at(stage=stage.number)
+        model = learner.model.plugin
+        snapshot = learner.training / learning.stage_folder(stage.number)
+        title = self._title(at) if draw == 1 else f"{self._title(at)} again"
+
+        def plan_babble() -> Step:
+            arguments = {"snapshot": snapshot, "split": split.text, "sizing": split.sizing}
+            step = Step(
+                f"babble {title}",
+                babbling.babble,
+                {**arguments, "model": model, "draw": draw},
+                # Stages that shared a seed would share their luck, and so look more alike.
+                seed=int(digest([at.seed, at.stage, draw])[:8], 16),
+                device=split.study.device,
+            )
+            return split.graph.add(step)
+
+        known = self.whole.input.with_known
+        sample = self._sample(at, Role.STAGE, plan_babble, split.sample_words, known)
+        sample.title, sample.stage, sample.model, sample.snapshot = title, stage, model, snapshot
+        return self._with_cut(sample) if draw == 1 else sample
+
+    def _control(self, name: str) -> PlannedSample:
+        split, at = self.split, self.at.at(model=name)
+        input = self.whole.text if name == "held-out" else self.text
+        arguments = {"name": name, "input": input, "split": split.text, "sizing": split.sizing}
+        step = Step(f"draw {self._title(at)}", texts.draw_control, arguments, seed=split.seed)
+        words = {
+            "held-out": min(split.sample_words, split.words("held-out")),
+            "parrot": 0,  # its sentences are all parsed with the input
+            "shuffled": split.sample_words,
+        }
+        known = self.whole.input.with_known
+        control = self._sample(at, Role.CONTROL, partial(split.graph.add, step), words[name], known)
+        return self._with_cut(control)
+
+    def _with_cut(self, sample: PlannedSample) -> PlannedSample:
+        split, title = self.split, f"{sample.title}, cut"
+
+        def plan_cut() -> Step:
+            arguments = {"text": sample.part("text"), "split": split.text}
+            return split.graph.add(Step(f"draw {title}", texts.cut_text, arguments))
+
+        if split.sample_words > split.words("held-out"):
+            sample.cut = replace(
+                sample,
+                title=title,
+                plan_text=plan_cut,
+                words_to_parse=0,
+                known=sample.with_known,
+                planned={},
+            )
+        return sample
+
+    def _sample(
+        self, at: Coordinates, role: Role, plan: Any, words: int, known: Sequence[PlannedSample]
+    ) -> PlannedSample:
+        return PlannedSample(
+            at=at,
+            role=role,
+            title=self._title(at),
+            annotator=self.split.annotator,
+            plan_text=plan,
+            words_to_parse=words,
+            known=known,
+        )
+
+    def _title(self, at: Coordinates) -> str:
+        """A sample's name, with what it takes to tell it from the others in this study."""
+        name = short(str(at.model)) + (f" stage {at.stage}" if at.stage else "")
+        details = at.only(self.varying).without("model", "parser").title()
+        return f"{name} ({details})" if details else name

@@ -1,0 +1,54 @@
+"""Picking one learner or sample of a run by its coordinates."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from ..base.errors import HarnessError
+from ..plugin.model import Stage
+from ..study.coordinates import AXES, Coordinates
+
+
+def choose_one(
+    places: Iterable[Coordinates],
+    wanted: dict[str, Any],
+    folder: Path,
+    noun: str,
+    spell: Callable[[str], str],
+) -> Coordinates:
+    """The one place that has the wanted values. `spell` says how the user names an axis."""
+    every = list(dict.fromkeys(places))
+    matching = [at for at in every if _matches(at, wanted, str)]
+    if not matching:  # a plugin may be named without its options
+        matching = [at for at in every if _matches(at, wanted, _without_options)]
+    if len(matching) == 1:
+        return matching[0]
+    choices = []
+    for axis in AXES:
+        values = dict.fromkeys(getattr(at, axis) for at in matching or every)
+        listed = [str(value) for value in values if value is not None]
+        if listed and (len(values) > 1 if matching else axis in wanted):
+            choices.append(spell(axis) + " or ".join(listed))
+    trouble = f"several {noun}s" if matching else f"no such {noun}"
+    remedy = f"Choose with {'; '.join(choices)}" if choices else "See its results.csv"
+    raise HarnessError(f"{folder} holds {trouble}. {remedy}.")
+
+
+def choose_stage(stages: list[Stage], number: Any, folder: Path) -> Stage:
+    """By default the best or, of children's ages, the oldest."""
+    if number is None:
+        return next((stage for stage in stages if stage.best), stages[-1])
+    for stage in stages:
+        if str(stage.number) == str(number):
+            return stage
+    raise HarnessError(f"{folder} has no stage {number}. Choose from 1 to {len(stages)}.")
+
+
+def _matches(at: Coordinates, wanted: dict[str, Any], name: Callable[[Any], str]) -> bool:
+    # A control that has no seed, or a snapshot that has no parser, serves them all.
+    shared = [axis for axis in ("seed", "parser", "reference") if getattr(at, axis) is None]
+    return all(axis in shared or name(getattr(at, axis)) == str(wanted[axis]) for axis in wanted)
+
+
+def _without_options(label: Any) -> str:
+    return str(label).partition(":")[0]

@@ -1,0 +1,1 @@
+"""Statistics over items, seeds and corpora."""
