@@ -1,6 +1,8 @@
 """Prints reference.md, from the commands' and plugins' own help."""
 
 import inspect
+from dataclasses import fields, is_dataclass
+from importlib import import_module
 
 import click
 from click.testing import CliRunner
@@ -9,11 +11,25 @@ import harness
 from harness.cli import harness as root
 from harness.helpers.commands import load_registry
 from harness.plugin.registry import PLURALS
+from harness.runs.samples import RunSample
 
 CALLS = (
-    *("run", "dry_run", "Run", "export_report", "babble", "tune", "read_corpus"),
+    *("run", "dry_run", "export_report", "babble", "tune", "read_corpus"),
     *("describe_corpus", "parse", "count_catenae", "compare", "train_parser"),
+    *("open_corpus", "read_conllu", "parse_conllu", "conllu_blocks"),
 )
+CLASSES = {
+    "Run": (harness.Run, "results rows table sample"),
+    "Sample": (RunSample, "sentences utterances treebank constructicon space words_seen best"),
+    "Treebank": (harness.Treebank, "texts lengths column split take written"),
+    "Sentence": (harness.Sentence, "root"),
+    "Token": (harness.Token, ""),
+    "Constructicon": (harness.Constructicon, "top bottom look_up examples sentences_holding"),
+    "Catenae": (harness.Catenae, "table spellings"),
+    "Space": (harness.Space, "vector neighbours"),
+    "Mean": (harness.Mean, "of of_share of_ratio of_means"),
+}
+HELPERS = ("text", "files", "compiling", "commands")
 PYTHON = """## Python
 
 `settings` are the flags of `harness run`, with `_` for `-`. A corpus, model, parser or metric is
@@ -26,11 +42,42 @@ def section(title: str, *arguments: str) -> str:
     return f"### {title}\n\n```text\n{shown.strip()}\n```\n"
 
 
+def signature(function: object) -> str:
+    parameters = inspect.signature(function).parameters.values()
+    plain = [each.replace(annotation=each.empty) for each in parameters if each.name != "self"]
+    return str(inspect.Signature(plain))
+
+
 def call(name: str) -> str:
     function = getattr(harness, name)
-    parameters = inspect.signature(function).parameters.values()
-    plain = inspect.Signature([each.replace(annotation=each.empty) for each in parameters])
-    return f"### {name}\n\n```py\nharness.{name}{plain}\n```\n\n{inspect.getdoc(function)}\n"
+    code = f"```py\nharness.{name}{signature(function)}\n```"
+    return f"### {name}\n\n{code}\n\n{inspect.getdoc(function)}\n"
+
+
+def members(owner: object, names: list[str]) -> str:
+    """A table of a class's or a module's members."""
+    rows = ["| Name | What it is |", "|---|---|"]
+    for name in names:
+        member = getattr(owner, name)
+        written = (
+            name + signature(member) if inspect.isroutine(member) and callable(member) else name
+        )
+        holders = [vars(base)[name] for base in getattr(owner, "__mro__", ()) if name in vars(base)]
+        about = next(filter(None, (each.__doc__ for each in [member, *holders])), "")
+        rows.append(f"| `{written}` | {' '.join(about.split())} |")
+    return "\n".join(rows) + "\n"
+
+
+def class_section(name: str, cls: type, names: str) -> str:
+    parts = [f"### {name}\n", f"{inspect.getdoc(cls)}\n"]
+    if is_dataclass(cls) and cls is not RunSample:
+        parts.append(f"Fields: {', '.join(f'`{each.name}`' for each in fields(cls))}.\n")
+    return "\n".join([*parts, members(cls, names.split())] if names else parts)
+
+
+def helper_section(name: str) -> str:
+    module = import_module(f"harness.helpers.{name}")
+    return f"### {module.__name__}\n\n{members(module, module.__all__)}"
 
 
 def commands(group: click.Group, *path: str) -> list[str]:
@@ -49,9 +96,10 @@ def reference() -> str:
     intro = "# Reference\n\nMade by `python docs/make_reference.py > docs/reference.md`.\n"
     plugins = [section(name, "plugins", name) for name in names]
     calls = [call(name) for name in CALLS]
-    return "\n".join(
-        [intro, "## Commands\n", *commands(root), "## Plugins\n", *plugins, PYTHON, *calls]
-    )
+    classes = [class_section(name, *about) for name, about in CLASSES.items()]
+    parts = [intro, "## Commands\n", *commands(root), "## Plugins\n", *plugins, PYTHON, *calls]
+    parts += ["## Classes\n", *classes, "## Helpers\n", *map(helper_section, HELPERS)]
+    return "\n".join(parts)
 
 
 if __name__ == "__main__":

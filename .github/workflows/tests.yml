@@ -45,4 +45,4 @@ jobs:
         run: python .ci/killed_run.py
       - name: The tests
         # Without CI, a test skips what this machine has not got, such as the real corpora or TeX.
-        run: env -u CI pytest -n 2 --dist loadfile
+        run: env -u CI pytest
