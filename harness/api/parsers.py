@@ -42,13 +42,16 @@ def train_parser(
         "quick": quick,
         "threads": threads,
     }
-    how: dict[str, Any] = {
-        "seed": study.split_seed or 0,
-        "threads": threads,
-        "device": study.device,
-    }
+    training = Step(
+        "train the parser",
+        train_and_test_parser,
+        arguments,
+        seed=study.split_seed or 0,
+        threads=threads,
+        device=study.device,
+    )
     with Graph.open(files=study.plugin) as graph:
-        step = graph.add(Step("train the parser", train_and_test_parser, arguments, **how))
+        step = graph.add(training)
         graph.run()
         trained = graph.result(step)
         model = trained.path / MODEL

@@ -90,7 +90,7 @@ def _checked(matrix: Matrix, graph: Graph) -> Plan:
 
 def _say_sizes(split: Split) -> None:
     input, held_out = split.words("training"), split.words("held-out")
-    sizes, asked = f"{input:,} words of input, {held_out:,} held out", split.study.sizes[-1]
-    if asked and asked * 0.99 > input + held_out:
-        sizes += f"; that is all of it, though {asked:,} were asked for"
-    log.info(f"{short(split.corpus.label)}: {sizes}.")
+    name, asked = short(split.corpus.label), split.study.sizes[-1]
+    log.info(f"{name}: {input:,} words of input, {held_out:,} held out.")
+    if asked and asked * 0.99 > input + held_out and not split.corpus.plugin.defines("splits"):
+        split.graph.warn(f"{name} has only {input + held_out:,} of the {asked:,} words asked for.")

@@ -122,7 +122,10 @@ def compare(
             raise HarnessError(f"{metric.plugin.plugin_name} needs stages. Use `harness run`.")
     corpora = [_corpus(a, study), _corpus(b, study)]
     parses = any(needs_trees(metric.plugin) for metric in metrics)
-    with _planned(corpora, study, jobs, not parser, parses, in_words=True) as (graph, samples):
+    with _planned(corpora, study, jobs, own_trees=not parser, parses=parses, in_words=True) as (
+        graph,
+        samples,
+    ):
         first, second = samples
         sizes = [each.annotator.facts(each.part("text")).words for each in samples]
         steps = [Measurer(metric, first, sizes[0]).measure(second) for metric in metrics]

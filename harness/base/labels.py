@@ -28,7 +28,7 @@ def plain_name(label: str, length: int = 32) -> str:
 
 def short(label: str) -> str:
     """A label without the folders of the paths in it, as any system writes them."""
-    with_slashes = re.sub(r"\\(?=[\w.\\])", "/", label) if _has_windows_path(label) else label
+    with_slashes = label.replace("\\", "/") if _has_windows_path(label) else label
     shortened = _FOLDERS.sub("", with_slashes)
     return label if shortened == with_slashes else shortened
 
@@ -52,4 +52,4 @@ def by_number(name: Path | str) -> list[tuple[float, str]]:
 
 
 def _has_windows_path(label: str) -> bool:
-    return re.search(r"(?:^|=)(?:[A-Za-z]:\\|\\\\|[\w.~ -]+\\[\w.])", label) is not None
+    return re.search(r"(?:^|=)(?:[A-Za-z]:\\|\\\\|[\w.~ -]+\\.)", label) is not None

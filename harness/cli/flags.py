@@ -7,7 +7,7 @@ from typing import Any, TypeVar, get_args
 import click
 
 from ..catenae.rules import Rules
-from ..study.settings import Axes, Repeats, Study
+from ..study.settings import LEARNER_AXES, Axes, Repeats, Study
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -62,6 +62,14 @@ def _literals(annotation: Any) -> list[str]:
     if isinstance(annotation, str):
         return [annotation]
     return [word for inner in get_args(annotation) for word in _literals(inner)]
+
+
+def learner_flags(command: F) -> F:
+    """Add `--model-seed` and its like, which pick one of a model's trainings."""
+    for axis in reversed(LEARNER_AXES):
+        help = f"Which training, if the run has several --{axis}."
+        command = click.option(f"--model-{axis}", metavar="VALUE", help=help)(command)
+    return command
 
 
 def given(flags: dict[str, Any]) -> dict[str, Any]:

@@ -7,7 +7,7 @@ import click
 
 import harness
 
-from .flags import PATH, given, jobs_flag, study_flags
+from .flags import PATH, given, jobs_flag, learner_flags, study_flags
 
 
 @click.command()
@@ -69,8 +69,7 @@ def report(folder: Path, formats: tuple[str, ...], out: Path | None, share: bool
 @click.option("--seed", type=int, default=1, show_default=True, help="The seed for sampling.")
 @click.option("--corpus", help="Which corpus, if the run has several.")
 @click.option("--model", help="Which model, if the run has several.")
-@click.option("--model-seed", type=int, help="Which training, if the run has several seeds.")
-@click.option("--model-words", type=int, help="Which size, if the run has several.")
+@learner_flags
 @click.option("--parser", help="Which parser, if models saw the tokens of several.")
 @study_flags("plugin", "device")
 def babble(folder: Path, **flags: Any) -> None:
@@ -102,6 +101,7 @@ def babble(folder: Path, **flags: Any) -> None:
     "parser",
     "words",
     "seed",
+    "split_by",
     "split_seed",
     "preset",
     "threads",

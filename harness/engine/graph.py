@@ -131,18 +131,20 @@ class Graph:
                 continue
             if outcome := failure or self._known(step):
                 self._outcomes[step] = outcome
-                self._warn(outcome)
+                if isinstance(outcome, Artifact):
+                    for warning in outcome.facts.get(WARNINGS, ()):
+                        self.warn(warning)
                 if all(each in self._outcomes for each in self._by_label[step.label]):
                     self.display.finish(step.label, isinstance(outcome, Failure))
             else:
                 ready.append(step)
         return ready
 
-    def _warn(self, outcome: Outcome) -> None:
-        for warning in outcome.facts.get(WARNINGS, ()) if isinstance(outcome, Artifact) else ():
-            if warning not in self.warnings:
-                self.warnings.append(warning)
-                logging.getLogger("harness").warning(warning)
+    def warn(self, warning: str) -> None:
+        """Say it once, and keep it for the report."""
+        if warning not in self.warnings:
+            self.warnings.append(warning)
+            logging.getLogger("harness").warning(warning)
 
     def _known(self, step: Step) -> Outcome | None:
         if step not in self._keys:

@@ -25,20 +25,25 @@ class Annotator:
     study: Study
     corpus: Corpus
     parser: Chosen[Parser]
-    is_used: bool = False
+    _parsing: Parsing | None = None
 
-    @cached_property
+    @property
+    def is_used(self) -> bool:
+        return self._parsing is not None
+
+    @property
     def parsing(self) -> Parsing:
-        self.is_used = True
-        parser = self.parser.plugin
+        if self._parsing:
+            return self._parsing
         if self._is_trained_on_corpus:
+            parser = self.parser.plugin
             label = f"train {parser.plugin_name} on {self.corpus.plugin_name}"
             trained = self.add(label, parsing.train_parser, parser=parser, corpus=self.corpus)
-            return Parsing(parser, trained)
-        self.parser = self.parser.ready()
-        check = self.add("check the parser", parsing.check_parser, parser=self.parser.plugin)
-        self.graph.require([check])
-        return Parsing(self.parser.plugin)
+            self._parsing = Parsing(parser, trained)
+        else:
+            self.parser = self.parser.ready()
+            self._parsing = Parsing(self.parser.plugin)
+        return self._parsing
 
     @property
     def tokenizer(self) -> Tokenizer:
@@ -56,7 +61,8 @@ class Annotator:
             check = Step("check the language", parsing.check_language, arguments)
             self.graph.require([self.graph.add(check)])
         if not self._is_trained_on_corpus:
-            _ = self.parsing
+            check = self.add("check the parser", parsing.check_parser, parser=self.parsing.parser)
+            self.graph.require([check])
 
     def require_words(self, text: Source, corpus: Corpus) -> None:
         """Stop the run if this tokenized text still has no spaces between its words."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from ..base.errors import NotApplicable, Undefined
+from ..base.errors import HarnessError, NotApplicable, Undefined
 from ..engine.steps import action
 from ..plugin.corpus import Corpus
 from ..plugin.findings import Findings
@@ -95,7 +95,9 @@ def measure_input(job: Job, metric: Metric, sample: GivenSample, input: GivenInp
     """A metric need not expect the input as its sample: a share of new sentences divides by 0."""
     try:
         measure(job, metric, sample, input)
-    except (ArithmeticError, LookupError, ValueError) as error:
+    except (OSError, MemoryError, HarnessError):  # which say nothing of the metric
+        raise
+    except Exception as error:
         reason = NotApplicable(f"the metric does not work on the input ({type(error).__name__})")
         Findings(dict.fromkeys(_headline(metric), reason)).save(job.folder)
 

@@ -12,7 +12,7 @@ from ..plugin.corpus import Corpus
 from ..plugin.findings import Findings
 from ..plugin.job import Job
 from ..plugin.parser import Parser, Tree, Word
-from ..plugin.records import name_of, trees_for_parser
+from ..plugin.records import require_trees, trees_for_parser
 from ..plugin.returns import checked_tokens
 from ..text.language import require_language
 from ..text.sentences import clean, space_words
@@ -165,9 +165,7 @@ def gather_trees(job: Job, text: Artifact, parsed: list[Artifact]) -> None:
 
 @action(2)
 def read_trees(job: Job, corpus: Corpus) -> None:
-    treebank = corpus.trees()
-    if treebank is None:
-        raise HarnessError(f"{name_of(corpus)} holds no trees. Give a CoNLL-U file.")
+    treebank = require_trees(corpus.trees(), corpus)
     treebank.save(job.folder)
     sentences = treebank.written()
     save_text(job.folder, table_of_sentences([*map(clean, sentences)]), is_shuffled=False)

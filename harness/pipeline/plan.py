@@ -9,7 +9,7 @@ from ..base.labels import public_labels
 from ..engine.graph import Graph
 from ..engine.steps import Artifact, steps_in
 from ..plugin.corpus import Corpus
-from ..plugin.metric import Metric, needs_text, needs_trees
+from ..plugin.metric import Metric, needs_text, needs_trees, reads_only_text, takes_reference
 from ..study.choices import Chosen
 from ..study.coordinates import REFERENCE, Coordinates
 from ..study.matrix import Matrix
@@ -41,6 +41,7 @@ class Comparison:
 class Plan:
     def __init__(self, matrix: Matrix, graph: Graph) -> None:
         self.matrix, self.study, self.graph = matrix, matrix.study, graph
+        self.annotators: list[Annotator] = []
         self.splits: list[Split] = []
         self.conditions: list[Condition] = []
         self.references: dict[Annotator, list[PlannedSample]] = {}
@@ -61,12 +62,13 @@ class Plan:
         for corpus in matrix.corpora:
             for parser in matrix.parsers[corpus.label]:
                 annotator = Annotator(graph, self.study, corpus.plugin, parser)
+                self.annotators.append(annotator)
                 self.splits += self._splits_of(corpus, annotator)
         readings = [plan_reading(graph, reference) for reference in matrix.references]
         graph.require([*(split.written for split in self.splits), *readings])
+        for annotator in self.annotators:
+            self._accept_texts(next(each for each in self.splits if each.annotator is annotator))
         for split in self.splits:
-            if split.annotator not in self.references:
-                self._accept_texts(split)
             split.plan_words()
         graph.require([split.text for split in self.splits])
         self._plan_conditions()
@@ -133,7 +135,7 @@ class Plan:
                     at = condition.at.at(model=against.at.model, reference=against.at.reference)
                     self.measures.append(Measure(at, metric, measurer.prepared))
                 self._plan_samples(measurer, condition.controls)
-                if _reads_only_text(metric.plugin) and (
+                if reads_only_text(metric.plugin) and (
                     metric.plugin.measures_input or not is_own_input
                 ):
                     self._plan_samples(measurer, [condition.input])
@@ -143,7 +145,7 @@ class Plan:
         input = condition.input if plugin.assumes_input else condition.whole.input
         held_out = {part: split.text / part for part in ("validation", "test")}
         measurers = [Measurer(metric, input, split.sample_words, split.corpus.plugin, {**held_out})]
-        if plugin.defines("measure") and _reads_only_text(plugin) and "corpus" not in plugin.needs:
+        if takes_reference(plugin):
             for reference in self.references[split.annotator]:
                 measurers.append(Measurer(metric, reference, split.sample_words))
         return measurers
@@ -216,11 +218,6 @@ class Plan:
             measurer, study = group[0].measurer, [series.given for series in group]
             step = measurer.step("the study", measuring.measure_study, study=study)
             self.comparisons.append(Comparison(Measure(at, measurer.metric, step), group))
-
-
-def _reads_only_text(metric: Metric) -> bool:
-    """Whether it can measure a text that no model made."""
-    return needs_text(metric) and "scores" not in metric.needs
 
 
 def _public(chosen: Chosen[Any], among: list[Chosen[Any]]) -> str:

@@ -77,8 +77,11 @@ class Split:
 
     def plan_check(self, model: Chosen[Model]) -> Step:
         """A step that fails at once if the model cannot work on this corpus."""
-        arguments = {"model": model.plugin, "surroundings": self.surroundings(model.plugin)}
-        return self.graph.add(Step(f"check {short(model.label)}", learning.check_model, arguments))
+        surroundings = self.surroundings(model.plugin)
+        arguments = {"model": model.plugin, "surroundings": surroundings}
+        device = self.study.device if surroundings.tokenizer else None
+        label = f"check {short(model.label)}"
+        return self.graph.add(Step(label, learning.check_model, arguments, device=device))
 
     @cached_property
     def _is_unspaced(self) -> bool:

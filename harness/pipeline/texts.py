@@ -83,6 +83,12 @@ def smaller_input(job: Job, written: Artifact, training: Artifact, words: int) -
         sentences += 1
     if not sentences:
         raise HarnessError(f"No sentence fits in --words {words}. Raise it.")
+    if room >= 0:
+        most = int(TextFacts.load(written.path).words / TRAINING_SHARE)
+        raise HarnessError(
+            f"--words {words} takes the whole input, as the largest size does. "
+            f"Give smaller sizes below {most}."
+        )
     is_shuffled = TextFacts.load(training.path).is_shuffled
     save_text(job.folder, load_table(training.path).slice(0, sentences), is_shuffled)
 

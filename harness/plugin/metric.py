@@ -67,6 +67,15 @@ def needs_trees(metric: Metric) -> bool:
     return not OF_TREES.isdisjoint(metric.needs)
 
 
+def reads_only_text(metric: Metric) -> bool:
+    """Whether it can measure a text that no model made."""
+    return needs_text(metric) and "scores" not in metric.needs
+
+
+def takes_reference(metric: Metric) -> bool:
+    return metric.defines("measure") and reads_only_text(metric) and "corpus" not in metric.needs
+
+
 def lead_measure(metric: Metric) -> str:
     """The measure under which to note that all of a metric's are missing."""
     return next(iter(metric.headline), metric.plugin_name)

@@ -93,6 +93,11 @@ class Stage:
     age_months: float | None = None
 
 
+def leading_stage(stages: Sequence[Stage]) -> Stage:
+    """The best. Of children's ages none is best, and this is the oldest."""
+    return next((stage for stage in stages if stage.best), stages[-1])
+
+
 class Model(Component):
     """A model defines `learn`, and `babble` or `score` or both."""
 

@@ -19,8 +19,11 @@ def name_of(corpus: Corpus) -> str:
 
 
 def trees_for_parser(corpus: Corpus) -> "Treebank":
-    """A corpus's trees, to train or score a parser on. It is an error if there are none."""
-    trees = corpus.parser_trees()
+    """A corpus's trees, to train or score a parser on."""
+    return require_trees(corpus.parser_trees(), corpus)
+
+
+def require_trees(trees: "Treebank | None", corpus: Corpus) -> "Treebank":
     if trees is None:
         raise HarnessError(f"{name_of(corpus)} holds no trees. Give a CoNLL-U file.")
     return trees

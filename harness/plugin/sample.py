@@ -11,7 +11,7 @@ from ..text.storage import TextFacts, load_sentences, load_table
 from .corpus import Corpus
 from .findings import SavedFindings
 from .job import Job
-from .model import Model, Stage
+from .model import Model, Stage, leading_stage
 from .returns import checked_scores
 
 if TYPE_CHECKING:
@@ -143,7 +143,8 @@ class Series:
     @property
     def best(self) -> Sample:
         """The best stage. Of children's ages, none is best, and this is the oldest."""
-        return next((stage for stage in self.stages if stage.best), self.stages[-1])
+        by_stage = {sample.stage: sample for sample in self.stages if sample.stage}
+        return by_stage[leading_stage(list(by_stage))]
 
     @property
     def best_title(self) -> str:

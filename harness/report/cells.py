@@ -20,17 +20,19 @@ class Estimate:
     """Half the 95% t interval, where there are several seeds."""
     note: str = ""
     status: Status = Status.VALUE
+    has_failure: bool = False
 
     @classmethod
     def of(cls, results: Sequence[Result]) -> Self:
         values = [result.value for result in results if result.value is not None]
         note = next((result.note for result in results if result.note), "")
+        has_failure = any(result.status is Status.FAILED for result in results)
         if not values:
-            return cls(None, None, note, results[0].status)
+            return cls(None, None, note, results[0].status, has_failure)
         if len(values) < len(results):
             note = f"{len(values)} of {len(results)} seeds; {note}"
         mean = values[0] if len(values) == 1 else statistics.fmean(values)
-        return cls(mean, margin_of(values), note)
+        return cls(mean, margin_of(values), note, has_failure=has_failure)
 
 
 @dataclass
@@ -44,6 +46,8 @@ class Sheet:
     notes: list[str] = field(default_factory=list)
     """Why values are undefined."""
     in_terminal: bool = False
+    causes: list[str] = field(default_factory=list)
+    """The notes that tell why a step failed."""
 
     @cached_property
     def columns(self) -> list[str]:

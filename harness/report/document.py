@@ -184,9 +184,9 @@ class Document:
         paths = self.names.paths
         item.title, item.caption = paths.from_data(item.title), paths.from_data(item.caption)
         if isinstance(item, Sheet):
-            item.notes = [paths.from_message(note) for note in item.notes]
             if not self.quotes_text:
-                item.notes = [note for note in item.notes if "failed: " not in note]
+                item.notes = [note for note in item.notes if note not in item.causes]
+            item.notes = [paths.from_message(note) for note in item.notes]
 
             def cell(value: Any) -> Any:
                 return paths.from_data(value) if isinstance(value, str) else value

@@ -63,7 +63,7 @@ def _written(setting: Any) -> str:
 
 
 def _study_of(run: Run, panel: Panel) -> Settings:
-    return run.run_with("corpus", str(panel.at.corpus)).study
+    return run.settings_on(str(panel.at.corpus))
 
 
 def _plugins(run: Run, entries: list[Entry], *settings: str) -> list[PluginRecord]:

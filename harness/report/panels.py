@@ -111,17 +111,18 @@ class Panel:
 
 
 def panels_of(run: Run, names: Names) -> list[Panel]:
-    """A description of a sample serves every panel that differs only where it has no value."""
     panels = []
     for at in dict.fromkeys(each.entry.at.setting for each in run.stored(Area.METRICS)):
-        own = []
-        for each in run.stored(Area.METRICS, Area.SAMPLES):
-            setting = each.entry.at.setting
-            if setting == at or (each.entry.area is Area.SAMPLES and setting.covers(at)):
-                own.append(each)
-        own.sort(key=lambda each: each.entry.area is Area.SAMPLES)
-        panels.append(Panel(at, own, names))
+        measured = [each for each in run.stored(Area.METRICS) if each.entry.at.setting == at]
+        described = [each for each in run.stored(Area.SAMPLES) if _describes(each.entry.at, at)]
+        panels.append(Panel(at, measured + described, names))
     return panels
+
+
+def _describes(samples: Coordinates, panel: Coordinates) -> bool:
+    if samples.reference:  # which is the same text whatever the learners hear
+        return samples == panel.only(samples.given())
+    return samples.setting.covers(panel)
 
 
 def panels_by_size(panels: list[Panel]) -> dict[Coordinates, list[Panel]]:

@@ -6,11 +6,12 @@ from typing import Any
 from ..base.labels import short
 from ..base.spreadsheets import as_csv
 from ..plugin.results import Status
-from ..runs.results import COLUMNS
+from ..runs.results import COLUMNS, EARLIER
 from ..study.choices import KINDS
 from .document import Document
 
 SETTINGS_FORMAT = 1
+_PLAIN_NOTES = {Status.FAILED: "failed", Status.OUTDATED: EARLIER}
 
 
 def shared_results(document: Document) -> bytes:
@@ -18,8 +19,8 @@ def shared_results(document: Document) -> bytes:
     rows = []
     for row in document.run.rows:
         labels = {axis: document.names.public(axis, row[axis]) for axis in KINDS if row[axis]}
-        note = document.names.paths.from_message(row["note"])
-        rows.append({**row, **labels, "note": note.partition(f"{Status.FAILED}: ")[0].rstrip("; ")})
+        note = _PLAIN_NOTES.get(row["status"]) or document.names.paths.from_message(row["note"])
+        rows.append({**row, **labels, "note": note})
     return as_csv(rows, COLUMNS)
 
 

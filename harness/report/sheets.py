@@ -27,7 +27,10 @@ def stage_sheet(panel: Panel) -> Sheet:
     if any(measure.endswith(CUT) for _, measure in panel.headings):
         caption.append("The babble is larger than held-out; cut columns are at its size.")
     if panel.at.reference:
-        caption.append("Here the reference takes the input's place in every measure.")
+        caption.append(
+            "Here the reference takes the input's place in every measure. The input is measured "
+            "whole, so its row is of another size than the others, and measures move with size."
+        )
     rows = _rows(panel, lines, with_stage=True)
     title = f"Stages and controls: {panel.title}"
     return _sheet(panel.names.file_name("stages", panel.at), title, rows, caption)
@@ -128,16 +131,21 @@ def _name(panel: Panel, line: Line, with_stage: bool) -> str:
 
 def _sheet(name: str, title: str, rows: list[dict[str, Any]], caption: list[str]) -> Sheet:
     reasons: dict[str, dict[str, None]] = {}
+    failures: set[str] = set()
     has_intervals = False
     for row in rows:
         for estimate in (cell for cell in row.values() if isinstance(cell, Estimate)):
             has_intervals |= estimate.margin is not None
+            if estimate.has_failure:
+                failures.add(estimate.note)
             if estimate.note:
                 reasons.setdefault(estimate.note, {})[row["sample"]] = None
     if has_intervals:
         caption = [*caption, "± is the 95% t interval over seeds."]
-    notes = [f"{_some(list(where))}: {note.rstrip('.')}." for note, where in reasons.items()]
-    return Sheet(name, title, rows, " ".join(filter(None, caption)), notes, in_terminal=True)
+    notes = {note: f"{_some(list(where))}: {note.rstrip('.')}." for note, where in reasons.items()}
+    sheet = Sheet(name, title, rows, " ".join(filter(None, caption)), [*notes.values()], True)
+    sheet.causes = [notes[note] for note in failures]
+    return sheet
 
 
 def _some(names: list[str]) -> str:

@@ -10,14 +10,13 @@ from ..pipeline.learning import stage_folder
 from ..plugin.job import Job
 from ..plugin.registry import load_registry
 from ..study.choices import Choice, choose
-from ..study.settings import Study
+from ..study.settings import LEARNER_AXES, Study
 from .choosing import choose_one, choose_stage
 from .entries import Area
 from .reading import Stored
 from .results import Run
 
 MOST_WORDS = 100_000_000
-_FLAGS = {"seed": "model-seed", "words": "model-words"}
 
 
 def babble(
@@ -29,10 +28,10 @@ def babble(
     corpus: str | None = None,
     model: str | None = None,
     model_seed: int | None = None,
-    model_words: int | None = None,
     parser: str | None = None,
     plugin: Sequence[Path | str] = (),
     device: str = "auto",
+    **more: object,
 ) -> list[str]:
     """Sentences from one stage of a run, by default the best.
 
@@ -47,7 +46,7 @@ def babble(
         )
     run = run if isinstance(run, Run) else Run(run)
     wanted = {"corpus": corpus, "model": model, "parser": parser}
-    stored = _one_model(run, {**wanted, "seed": model_seed, "words": model_words})
+    stored = _one_model(run, {**wanted, "seed": model_seed, **_named_axes(more)})
     number = choose_stage(stored.entry.stages, stage, run.folder).number
     trained = stored.entry.trained
     assert trained
@@ -94,5 +93,12 @@ def _plugin_of(snapshots: Stored) -> object:
     return snapshots.entry.trained and snapshots.entry.trained.model["plugin"]
 
 
+def _named_axes(keywords: dict[str, object]) -> dict[str, object]:
+    axes = {f"model_{axis}": axis for axis in LEARNER_AXES}
+    for keyword in keywords.keys() - axes.keys():
+        raise TypeError(f"babble() got an unexpected keyword argument {keyword!r}")
+    return {axes[keyword]: value for keyword, value in keywords.items()}
+
+
 def _flag(axis: str) -> str:
-    return f"--{_FLAGS.get(axis, axis)} "
+    return f"--model-{axis} " if axis in LEARNER_AXES else f"--{axis} "

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ..base.errors import HarnessError
-from ..plugin.model import Stage
+from ..plugin.model import Stage, leading_stage
 from ..study.coordinates import AXES, Coordinates
 
 
@@ -37,7 +37,7 @@ def choose_one(
 def choose_stage(stages: list[Stage], number: Any, folder: Path) -> Stage:
     """By default the best or, of children's ages, the oldest."""
     if number is None:
-        return next((stage for stage in stages if stage.best), stages[-1])
+        return leading_stage(stages)
     for stage in stages:
         if str(stage.number) == str(number):
             return stage
@@ -45,9 +45,8 @@ def choose_stage(stages: list[Stage], number: Any, folder: Path) -> Stage:
 
 
 def _matches(at: Coordinates, wanted: dict[str, Any], name: Callable[[Any], str]) -> bool:
-    # A control that has no seed, or a snapshot that has no parser, serves them all.
-    shared = [axis for axis in ("seed", "parser", "reference") if getattr(at, axis) is None]
-    return all(axis in shared or name(getattr(at, axis)) == str(wanted[axis]) for axis in wanted)
+    axes = wanted.keys() - at.shared_axes
+    return all(name(getattr(at, axis)) == str(wanted[axis]) for axis in axes)
 
 
 def _without_options(label: Any) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..base.errors import NotApplicable
 from ..base.files import digest
+from ..base.paths import PathRemover
 from ..catenae.rules import FOREST
 from ..engine.steps import Artifact, Source, Step, steps_in
 from ..engine.worker import Failure
@@ -57,6 +58,7 @@ class _Collector:
     def __init__(self, plan: Plan, folder: Path) -> None:
         self.plan, self.folder, self.outcome = plan, folder, plan.graph.outcome
         self.ingredients = Ingredients(plan)
+        self.paths = PathRemover(plan.matrix.paths())
         self.drafts: dict[str, Draft] = {}
         self.learners = {each.at: each for one in plan.conditions for each in one.learners}
 
@@ -78,7 +80,7 @@ class _Collector:
                 if part == "text":
                     self._add_text(sample, draft, outcome)
             elif isinstance(outcome, Failure) and part == "text":
-                draft.add_rows(sample.at, {"words": Result.failed(outcome.cause)})
+                draft.add_rows(sample.at, {"words": self._failed(outcome.cause)})
 
     def add_measure(self, measure: Measure) -> None:
         learner = self._learner(measure.at)
@@ -112,7 +114,7 @@ class _Collector:
         entry = Entry(area=Area.SAMPLES, at=learner.at, metric=SAMPLE, part=STAGES)
         stages, trained = self._draft(entry, learner.training), self.outcome(learner.training)
         if isinstance(trained, Failure):
-            stages.add_rows(learner.at, {"words": Result.failed(trained.cause)})
+            stages.add_rows(learner.at, {"words": self._failed(trained.cause)})
         if not isinstance(trained, Artifact):
             return
         for stage in stages_of(trained):
@@ -153,7 +155,7 @@ class _Collector:
             return {lead: Result.of(measure.step)}
         outcome = self.outcome(measure.step)
         if isinstance(outcome, Failure):
-            return {lead: Result.failed(outcome.cause)}
+            return {lead: self._failed(outcome.cause)}
         found = self.plan.graph.result(measure.step)
         if measure.suffix:
             numbers = SavedFindings.load(found.path).numbers
@@ -181,6 +183,9 @@ class _Collector:
         draft = self.drafts[entry.path]
         draft.entry.ingredients |= self.ingredients.of([source], at or entry.at, entry.metric)
         return draft
+
+    def _failed(self, cause: str) -> Result:
+        return Result.failed(self.paths.from_message(cause))
 
     def _learner(self, at: Coordinates) -> Learner | None:
         return self.learners.get(at.without("stage", "reference"))

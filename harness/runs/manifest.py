@@ -54,11 +54,10 @@ def describe_run(plan: Plan, drafts: list[Draft], folder: Path) -> RunRecord:
         "parser": choose_all("parser", study.parser, study),
         "metric": matrix.metrics,
     }
-    used = named | {"parser": [each.parser for each in plan.references if each.is_used]}
+    used = named | {"parser": [each.parser for each in plan.annotators if each.is_used]}
     plugins = [each.plugin for chosen in used.values() for each in chosen]
     libraries = {*_CORE, *(name for plugin in plugins for name in plugin.libraries)}
-    paths = [*(path for plugin in plugins for path in plugin.paths()), *study.plugin]
-    paths = [path.resolve() for path in paths]
+    paths = [*matrix.paths(), *(path for plugin in plugins for path in plugin.paths())]
     remover = PathRemover(paths)
     return RunRecord(
         study={

@@ -7,10 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..base.errors import HarnessError
+from ..catenae.rules import Rules
 from ..plugin.results import Status
 from ..study.coordinates import AXES, Coordinates
 from ..study.files import read_manifest
+from ..study.settings import Sampling
 from .entries import Area, Row
+from .ingredients import on_corpus
 from .manifest import PluginRecord, RunRecord
 from .reading import Stored, read_entries, read_runs
 from .samples import RunSample, find_sample
@@ -24,7 +27,7 @@ _FIRST_COLUMNS = (
     *("parser", "metric", "measure", "value", "note", "best"),
 )
 COLUMNS = tuple(dict.fromkeys([*_FIRST_COLUMNS, *AXES, "age_months", "low", "high", "status"]))
-EARLIER = "measured against an earlier input, counting rule or version of a plugin"
+EARLIER = "measured against an earlier input, setting, training, or version of harness or a plugin"
 
 _MEASURED = (Area.METRICS, Area.SAMPLES, Area.COMPARISONS)
 _TYPES = {
@@ -115,6 +118,15 @@ class Run:
     def plugin(self, setting: str, label: str) -> PluginRecord | None:
         return self.run_with(setting, label).plugins.get(setting, {}).get(label)
 
+    def settings_on(self, corpus: str) -> dict[str, Any]:
+        """A later run changes only the settings that its own steps used."""
+        settings = dict(self.run_with("corpus", corpus).study)
+        for run in self.runs:
+            for group in (Rules, Sampling):
+                if on_corpus("settings", group.__name__, corpus) in run.ingredients:
+                    settings |= {name: run.study[name] for name in group.model_fields}
+        return settings
+
     def run_with(self, setting: str, label: str) -> RunRecord:
         using = (run for run in reversed(self.runs) if label in run.plugins.get(setting, ()))
         return next(using, self.runs[-1])
@@ -133,15 +145,14 @@ class Run:
                     if isinstance(each, dict):
                         ranks.setdefault((setting, each["label"]), len(ranks))
 
-        def ranked(at: Coordinates, axes: Iterable[str]) -> list[int]:
-            values = {axis: getattr(at, axis) for axis in axes}
-            return [
-                value if isinstance(value, int) else ranks.get((axis, value), _unnamed(axis))
-                for axis, value in values.items()
-            ]
+        def rank(axis: str, value: Any) -> int:
+            if isinstance(value, int):
+                return value
+            comes_last = axis in ("corpus", "model")  # the comparisons, and the controls
+            return ranks.get((axis, value), len(ranks) if comes_last else -1)
 
-        def _unnamed(axis: str) -> int:
-            return len(ranks) if axis in ("corpus", "model") else -1
+        def ranked(at: Coordinates, axes: Iterable[str]) -> list[int]:
+            return [rank(axis, getattr(at, axis)) for axis in axes]
 
         def place(stored: Stored) -> list[int]:
             at, metric = stored.entry.at, ranks.get(("metric", stored.entry.metric), len(ranks))

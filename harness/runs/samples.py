@@ -68,8 +68,8 @@ class RunSample(Sample):
         from ..catenae.space import Targets
 
         split = self.at.only(("corpus", "parser", "seed"))
-        around = [each for each in self.stored if each.entry.at.only(split.given()).covers(split)]
-        around = [each for each in around if each.entry.at.corpus]
+        own = (each for each in self.stored if each.entry.area in (Area.METRICS, Area.SAMPLES))
+        around = [each for each in own if each.entry.at.only(split.given()).covers(split)]
         for each in around:
             if (each.folder / SPACE).is_dir() and not each.entry.at.reference:
                 return Targets.load(each.folder / SPACE)

@@ -11,13 +11,16 @@ INPUT = "input"
 REFERENCE = "reference"
 
 
-def _axis(in_title: str = "{}", in_folder: str = "{}") -> Any:
-    return field(default=None, metadata={"title": in_title, "folder": in_folder})
+def _axis(in_title: str = "{}", in_folder: str = "{}", shareable: bool = False) -> Any:
+    """On a `shareable` axis, None stands for all values. On another it is a value of its own."""
+    return field(
+        default=None, metadata={"title": in_title, "folder": in_folder, "shareable": shareable}
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
 class Coordinates:
-    """A value on each axis, or None for a thing that is the same all along that axis.
+    """A value on each axis, or None.
 
     Folder names, titles, the columns of `results.csv` and the report's panels all follow from
     these fields. Plugins stand here by their labels.
@@ -28,13 +31,13 @@ class Coordinates:
     """The size that `--words` asked for."""
     rearing: str | None = _axis("reared {}", "reared-{}")
     """None for a learner that hears its whole input."""
-    parser: str | None = _axis("parsed by {}")
-    reference: str | None = _axis("against {}", "against-{}")
+    parser: str | None = _axis("parsed by {}", shareable=True)
+    reference: str | None = _axis("against {}", "against-{}", shareable=True)
     """The text that a sample is measured against, if that is not the input."""
     model: str | None = _axis()
     """A learner, or else the name of a control, `input` or `reference`."""
-    seed: int | None = _axis("seed {}", "seed-{}")
-    stage: int | None = _axis("stage {}", "stage-{}")
+    seed: int | None = _axis("seed {}", "seed-{}", shareable=True)
+    stage: int | None = _axis("stage {}", "stage-{}", shareable=True)
 
     def given(self) -> dict[str, Any]:
         """The axes on which it has a value."""
@@ -55,8 +58,14 @@ class Coordinates:
         return self.without("model", "seed", "stage")
 
     def covers(self, other: "Coordinates") -> bool:
-        """Whether the other has the same value on every axis on which this has one."""
-        return self.given().items() <= other.given().items()
+        """Whether what is here serves the other place too, as shared controls serve each seed."""
+        return self == other.without(*self.shared_axes)
+
+    @property
+    def shared_axes(self) -> list[str]:
+        """Those along which it is the same."""
+        shareable = (each.name for each in fields(self) if each.metadata["shareable"])
+        return [axis for axis in shareable if getattr(self, axis) is None]
 
     def title(self, name: Callable[[str, str], str] = lambda axis, label: short(label)) -> str:
         """Such as `childes.txt, 300,000 words, seed 2`. `name` says what to call each label."""

@@ -2,16 +2,17 @@
 
 from dataclasses import dataclass
 from itertools import product
+from pathlib import Path
 from typing import Any, Self
 
 from ..base.errors import HarnessError
 from ..plugin.corpus import Corpus, FileCorpus
-from ..plugin.metric import Metric
+from ..plugin.metric import Metric, takes_reference
 from ..plugin.model import Model
 from ..plugin.parser import Parser
 from ..plugin.registry import PLURALS, load_registry
 from .choices import KINDS, Chosen, choose
-from .coordinates import AXES, CONTROLS
+from .coordinates import AXES, CONTROLS, INPUT, REFERENCE
 from .settings import Study
 
 
@@ -34,13 +35,31 @@ class Matrix:
             for setting in ("corpus", "model", "metric")
         )
         references = [each.ready() for each in choose_all("reference", study.reference, study)]
+        taken = [*CONTROLS, "controls", INPUT, *([REFERENCE] if references else [])]
         for model in models:
-            if model.label in CONTROLS:
-                raise HarnessError(f"{model.label} is a control's name. Give the model a label=.")
+            if model.label in taken:
+                raise HarnessError(f"{model.label} names another sample. Give the model a label=.")
+        if references and not any(takes_reference(metric.plugin) for metric in metrics):
+            raise HarnessError(
+                "No metric here compares text, so --reference would do nothing. Add one that does."
+            )
         parsers = {corpus.label: parsers_for(corpus.plugin, study) for corpus in corpora}
         for metric, corpus in product(metrics, corpora):
             metric.plugin.check(corpus.plugin)
         return cls(study, corpora, references, models, metrics, parsers)
+
+    def paths(self) -> list[Path]:
+        """The files and folders that the user gave."""
+        parsers = (parser for own in self.parsers.values() for parser in own)
+        chosen: list[Chosen[Any]] = [
+            *self.corpora,
+            *self.references,
+            *self.models,
+            *self.metrics,
+            *parsers,
+        ]
+        given = [path for each in chosen for path in each.plugin.paths()]
+        return [path.resolve() for path in [*given, *self.study.plugin]]
 
     @property
     def varying(self) -> list[str]:

@@ -7,7 +7,9 @@ from pydantic import BeforeValidator, Field, PlainValidator, PositiveInt
 
 from ..base.options import Options
 from ..catenae.rules import Rules
+from ..plugin.registry import PLURALS
 from .choices import KINDS, Choice, as_list
+from .coordinates import AXES
 from .files import read_study, singular_keys
 
 Group = TypeVar("Group", bound=Options)
@@ -74,6 +76,12 @@ class Axes(Options):
     """Draw this many words from each corpus instead of using all of it."""
     seed: Annotated[list[Seed], _ONE_OR_MORE, Repeats()] = [1]
     """Each seed repeats the experiment: the split, the training and the babble."""
+
+
+LEARNER_AXES = [
+    axis for axis in Axes.model_fields if axis in AXES and axis not in (*PLURALS, "reference")
+]
+"""Those that tell one model's trainings apart, on one corpus."""
 
 
 class Study(Rules, Sampling, Splitting, Axes):

@@ -14,6 +14,7 @@ from harness.helpers.text import short
         ("C:/Users/ann/corpora/Brown", "Brown"),
         (r"\\server\share\ann\adam.zip:speakers=Mother", "adam.zip:speakers=Mother"),
         (r"udpipe:model=D:\m\en.udpipe,beam_search=1", "udpipe:model=en.udpipe,beam_search=1"),
+        (r"C:\Users\alice\(new) corpus.txt", "(new) corpus.txt"),
         (r"data\adam.zip", "adam.zip"),
         ("/home/ann/Lee, Ann/a.txt", "a.txt"),
         ("split:training=/a/b.txt,test=~/c/d.txt", "split:training=b.txt,test=d.txt"),

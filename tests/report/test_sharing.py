@@ -44,6 +44,7 @@ def text_of(files):
 def test_the_report_and_its_exports_hold_no_path(project):
     written = harness.export_report(project / "r")
     text = text_of([project / "r/report.html", *written])
+    text += "".join(row["note"] for row in rows(project / "r"))
     assert all(words in text for words in ("said.txt", "talk (2)", "no luck", "zebedee"))
     for name in (*PRIVATE, project.parents[1].name, "harness-cache"):
         assert name not in text

@@ -140,3 +140,25 @@ def test_results_that_excel_has_open_are_kept_and_the_run_finishes(cli, tmp_path
 
 def test_a_babble_past_the_limit_is_refused_at_once(cli):
     assert "100,000,000" in cli.error("babble", "anywhere", "--words", 10**12)
+
+
+class ByThreads(ToyModel):
+    """Learns differently with each number of threads, as a network does."""
+
+    def learn(self, training):
+        training.sentences = training.sentences[:: training.threads]
+        return super().learn(training)
+
+
+def test_what_was_measured_on_replaced_snapshots_is_outdated(tmp_path):
+    cell = {"plugin": QUICK[1], "corpus": ToyCorpus, "parser": ToyParser, "out": tmp_path}
+    models = [ByThreads(stages=1), ToyModel(stages=1)]
+    harness.run(**cell, model=models, metric="length", threads=1)
+    run = harness.run(**cell, model=models, metric="loss", threads=2)
+    assert list(run.results.query("measure == 'length' and best").status) == ["outdated", "value"]
+
+
+def test_the_methods_keep_the_settings_that_a_later_run_did_not_use(cli, tmp_path):
+    cli("run", *CELL, "--overlong", "cut", "--out", "r")
+    cli("run", *CELL[:-2], "--metric", "loss", "--out", "r")
+    assert "sentences were cut at" in (tmp_path / "r/report.html").read_text("utf-8")

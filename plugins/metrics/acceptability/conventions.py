@@ -60,7 +60,8 @@ class Conventions:
     def _spaced(self, opening: str, word: str, closing: str) -> str:
         if self._is_tokenized:
             return f"{opening} {self._split_at_clitic(word)} {closing}"
-        return opening + word + " " * (self._spacing[closing] > 0) + closing
+        space = " " if self._spacing[closing] > 0 else ""
+        return opening + word + space + closing
 
     def _split_at_clitic(self, word: str) -> str:
         """`did n't`, if the input has the token `n't` and not `didn't`."""
