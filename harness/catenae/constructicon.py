@@ -78,8 +78,9 @@ class Constructicon:
             return self
         return type(self)(self.forest.first(sentences), self.rules, self.threads)
 
-    def examples(self, catenae: Catenae) -> NDArray[np.int64]:
+    def examples(self, catenae: Catenae | Sequence[str]) -> NDArray[np.int64]:
         """For each catena, the sentence with the fewest counted words that holds it, or -1."""
+        catenae = _as_catenae(catenae)
         lengths, found = np.bincount(self.forest.sentence), np.full(len(catenae), -1)
         for places, wanted, inverse, rows in self._by_size(catenae):
             shortest_last = rows[np.argsort(-lengths[rows[:, 0]], kind="stable")]
@@ -88,8 +89,7 @@ class Constructicon:
 
     def look_up(self, catenae: Catenae | Sequence[str]) -> Catenae:
         """The same catenae with their frequency and MI here. Both are 0 for one that is absent."""
-        if not isinstance(catenae, Catenae):
-            catenae = Catenae.from_spellings(catenae)
+        catenae = _as_catenae(catenae)
         frequency, mi = np.zeros(len(catenae), np.int64), np.zeros(len(catenae))
         for places, wanted, inverse, rows in self._by_size(catenae):
             counts = self._walk(rows, wanted)[:, self._unit]
@@ -97,9 +97,9 @@ class Constructicon:
             frequency[places], mi[places] = counts[inverse], self._mi(wanted, counts)[inverse]
         return replace(catenae, frequency=frequency, mi=mi)
 
-    def sentences_holding(self, catenae: Catenae) -> "csr_array":
+    def sentences_holding(self, catenae: Catenae | Sequence[str]) -> "csr_array":
         """A Boolean matrix with a row for each catena and a column for each sentence."""
-        return self._occurrences(catenae, by_sentence=True)
+        return self._occurrences(_as_catenae(catenae), by_sentence=True)
 
     def sets_showing(self, catenae: Catenae) -> "csr_array":
         """A Boolean matrix with a row for each catena and a column for each connected set.
@@ -255,3 +255,10 @@ class Constructicon:
             row_of[places] = rows_so_far + inverse
             rows_so_far += len(wanted)
         return vstack(blocks, format="csr")[row_of]
+
+
+def _as_catenae(given: Catenae | Sequence[str]) -> Catenae:
+    """A lone spelling is one catena, and not a sequence of letters."""
+    if isinstance(given, Catenae):
+        return given
+    return Catenae.from_spellings([given] if isinstance(given, str) else given)

@@ -67,7 +67,9 @@ def main() -> None:
         command = error.ctx.command_path if error.ctx else "harness"
         message = error.format_message()
         if "unexpected extra argument" in message:
-            message = "Too many arguments. For many files, give their folder or a zip."
+            message = (
+                "Too many arguments. Repeat a flag for each value; give many files as a folder."
+            )
         _fail(f"{message} See `{command} --help`.", 2)
     except (HarnessError, click.ClickException) as error:
         _fail(str(error), 1)

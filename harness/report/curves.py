@@ -31,14 +31,13 @@ _CONTROLS = (
     "without the grammar, to held-out, which is more real text; the green band from there to the "
     "parrot, which copies."
 )
-_BARS = "Bars are 95% intervals over seeds."
 
 
 @action(3, "matplotlib")
 def draw_curves(job: Job, plot: Plot) -> None:
     has_best = any(point.is_best for curve in plot.models for point in curve.points)
     ring = " A ring marks the best stage." if has_best else ""
-    title, caption = f"Learning curves: {plot.title}", f"{_CONTROLS}{ring} {_BARS}"
+    title, caption = f"Learning curves: {plot.title}", f"{_CONTROLS}{ring}{_bars(plot)}"
     figures = [_grid("curves", title, caption, plot, _draw_stages)]
     lead = plot.headings[0]
     for number, (heading, caption) in enumerate(plot.contrasts.items(), 1):
@@ -55,9 +54,17 @@ def draw_curves(job: Job, plot: Plot) -> None:
 
 @action(1, "matplotlib")
 def draw_sizes(job: Job, plot: Plot) -> None:
-    caption = f"{plot.note} The parrot and shuffled are made from each size's own input. {_BARS}"
+    caption = (
+        f"{plot.note} The parrot and shuffled are made from each size's own input.{_bars(plot)}"
+    )
     figure = _grid("size-curves", f"Curves over sizes: {plot.title}", caption, plot, _draw_sizes)
     Findings(figures=[figure]).save(job.folder)
+
+
+def _bars(plot: Plot) -> str:
+    points = (point for curve in [*plot.models, *plot.controls] for point in curve.points)
+    has_bars = any(margin for point in points for margin in point.margins.values())
+    return " Bars are 95% intervals over seeds." if has_bars else ""
 
 
 def _grid(
@@ -110,7 +117,7 @@ def _draw_sizes(axes: Any, plot: Plot, heading: str) -> Legend:
             legend[curve.name] = _plot(
                 axes, [each.words for each in points], points, heading, style
             )
-    _label_words(axes, "words of input")
+    _label_words(axes, "words of input (0.8 of the size)")
     sizes = {point.words for curve in plot.models for point in curve.points if point.words}
     axes.set_xticks(sorted({float(f"{words:.2g}") for words in sizes}))
     return legend

@@ -1,5 +1,6 @@
 """Everything that a report shows, in order. The page, the terminal and the exports share it."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -100,15 +101,32 @@ class Document:
     def notices(self) -> list[str]:
         corpora = (self.run.plugin("corpus", str(panel.at.corpus)) for panel in self.panels)
         notices = [corpus.notice for corpus in corpora if corpus]
+        warnings = self.run.runs[-1].warnings
         if self.quotes_text:
-            notices += self.run.runs[-1].warnings
+            notices += warnings
+        elif warnings:
+            notices.append("The run gave warnings, which only its own report shows.")
         if outdated := self.run.outdated:
             listed = ", ".join(self.names.public("model", each) for each in outdated)
             notices.append(
                 f"Left out here, but still in results.csv: {listed}, {EARLIER}. "
-                "Name them in the command to measure them again."
+                "To measure them again, name them in one command with the others. Sizes compare "
+                "only under one largest --words."
             )
         return [self.names.paths.from_message(each) for each in dict.fromkeys(notices) if each]
+
+    def withholding(self, text: str) -> str:
+        """Without the names that labels stand for, if the document is to quote nothing."""
+        if self.quotes_text:
+            return text
+        records = (
+            each for run in self.run.runs for own in run.plugins.values() for each in own.values()
+        )
+        for name in sorted(
+            {name for each in records for name in each.private}, key=len, reverse=True
+        ):
+            text = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", "[withheld]", text)
+        return text
 
     def _sections(self) -> Iterator[Section]:
         for at, group in self.by_size.items():

@@ -29,7 +29,8 @@ def methods_paragraphs(document: Document) -> list[str]:
     run, groups = document.run, defaultdict(list)
     for panel in document.panels:
         groups[str([_study_of(run, panel)[name] for name in _SHARED_SETTINGS])].append(panel)
-    return [document.names.paths.from_message(_paragraph(run, each)) for each in groups.values()]
+    paragraphs = (document.withholding(_paragraph(run, each)) for each in groups.values())
+    return [document.names.paths.from_message(each) for each in paragraphs]
 
 
 def citations(run: Run) -> list[str]:
@@ -111,7 +112,9 @@ def _paragraph(run: Run, panels: list[Panel]) -> str:
 
 def _splitting(study: Settings) -> str:
     drawn = "drawn and split" if study["words"] else "split"
-    opening = f"{study['split_by'].capitalize()}s were {drawn} 80/10/10 at random"
+    opening = f"Sentences were {drawn} 80/10/10 at random"
+    if study["split_by"] == "document":
+        opening = f"Whole documents were {drawn} at random, as near to 80/10/10 as they allowed"
     if study["split_seed"] is None:
         return f"{opening}, anew for each seed."
     return f"{opening}, with seed {study['split_seed']}."
@@ -147,7 +150,7 @@ def _trainings(run: Run, shown: list[Entry]) -> list[str]:
         facts = entry.trained.facts
         options = {**entry.trained.model, **facts.get("chosen", {})}
         listed = ", ".join(
-            f"{name.replace('_', ' ')} {short(f'={value}')[1:]}"
+            f"{name.replace('_', ' ')} {short(str(value))}"
             for name, value in options.items()
             if name not in ("plugin", "label") and value is not None
         )

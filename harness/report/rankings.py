@@ -30,6 +30,7 @@ class Scores:
     measure: str
     by_model: dict[str, dict[int, float]]
     """And then by seed."""
+    lower_is_better: bool = False
 
     def means(self, models: list[str]) -> list[float]:
         return [statistics.fmean(self.by_model[model].values()) for model in models]
@@ -49,7 +50,8 @@ def scores_of(panels: list[Panel]) -> list[Scores]:
             by_model = {name: line.by_seed(measure) for name, line in lines.items()}
             by_model = {name: values for name, values in by_model.items() if values}
             if len(by_model) > 1:
-                found.append(Scores(at, names.place(panel.at), heading, by_model))
+                is_lower = panel.presentations[measure[0]].lower_is_better
+                found.append(Scores(at, names.place(panel.at), heading, by_model, is_lower))
     return found
 
 
@@ -89,9 +91,12 @@ def rank_models(job: Job, scores: list[Scores]) -> None:
 
 def _order(scores: Scores) -> str:
     ranked = scores.highest_first(list(scores.by_model))
+    direction = "highest first"
+    if scores.lower_is_better:
+        ranked, direction = ranked[::-1], "where lower is better"
     listed = ", ".join(f"{model} {mean:.3f}" for mean, model in ranked)
     place = f" ({scores.place})" if scores.place else ""
-    return f"The models by {scores.measure}, highest first{place}: {listed}."
+    return f"The models by {scores.measure}, {direction}{place}: {listed}."
 
 
 def _along(axis: str, scores: list[Scores]) -> dict[tuple[str, Coordinates], list[Scores]]:

@@ -27,15 +27,15 @@ def shared_results(document: Document) -> bytes:
 def shared_settings(document: Document) -> str:
     """Each run's settings and versions, with files by their names alone."""
     runs = [
-        {"study": _without_folders(run.study), "versions": run.versions}
+        {"study": _public(run.study, document), "versions": run.versions}
         for run in document.run.runs
     ]
     return json.dumps({"format": SETTINGS_FORMAT, "runs": runs}, indent=1, ensure_ascii=False)
 
 
-def _without_folders(value: Any) -> Any:
+def _public(value: Any, document: Document) -> Any:
     if isinstance(value, dict):
-        return {key: _without_folders(each) for key, each in value.items()}
+        return {key: _public(each, document) for key, each in value.items()}
     if isinstance(value, list):
-        return [_without_folders(each) for each in value]
-    return short(value) if isinstance(value, str) else value
+        return [_public(each, document) for each in value]
+    return document.withholding(short(value)) if isinstance(value, str) else value

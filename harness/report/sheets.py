@@ -3,6 +3,7 @@
 from typing import Any
 
 from ..pipeline.measures import CUT
+from ..plugin.results import Status
 from ..runs.entries import SAMPLE
 from ..study.coordinates import INPUT, Coordinates
 from .cells import Estimate, Sheet
@@ -55,7 +56,11 @@ def size_sheet(at: Coordinates, panels: list[Panel]) -> Sheet:
     rows = []
     for panel in panels:
         for row in _rows(panel, list(panel.best.values()), with_stage=False):
-            if row["sample"] != INPUT:
+            has_value = any(
+                isinstance(each, Estimate) and each.status is not Status.NOT_APPLICABLE
+                for each in row.values()
+            )
+            if has_value and row["sample"] != INPUT:
                 rows.append({"sample": row.pop("sample"), "size": panel.at.words, **row})
     order = [row["sample"] for row in rows]
     rows.sort(key=lambda row: order.index(row["sample"]))

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ..base.errors import HarnessError
+from ..base.labels import short
 from ..plugin.model import Stage, leading_stage
 from ..study.coordinates import AXES, Coordinates
 
@@ -18,9 +19,10 @@ def choose_one(
 ) -> Coordinates:
     """The one place that has the wanted values. `spell` says how the user names an axis."""
     every = list(dict.fromkeys(places))
-    matching = [at for at in every if _matches(at, wanted, str)]
-    if not matching:  # a plugin may be named without its options
-        matching = [at for at in every if _matches(at, wanted, _without_options)]
+    matching: list[Coordinates] = []
+    # A plugin may be named as the report shows it, or without its options.
+    for name in (str, _without_folders, _without_options):
+        matching = matching or [at for at in every if _matches(at, wanted, name)]
     if len(matching) == 1:
         return matching[0]
     choices = []
@@ -47,6 +49,10 @@ def choose_stage(stages: list[Stage], number: Any, folder: Path) -> Stage:
 def _matches(at: Coordinates, wanted: dict[str, Any], name: Callable[[Any], str]) -> bool:
     axes = wanted.keys() - at.shared_axes
     return all(name(getattr(at, axis)) == str(wanted[axis]) for axis in axes)
+
+
+def _without_folders(label: Any) -> str:
+    return short(str(label))
 
 
 def _without_options(label: Any) -> str:

@@ -3,7 +3,7 @@
 import platform
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from ..base.folders import cache_folder
 from ..base.paths import PathRemover, relative_to
@@ -28,6 +28,8 @@ class PluginRecord:
     """How its options differ from the paper's."""
     notice: str = ""
     comes_split: bool = False
+    private: list[str] = field(default_factory=list)
+    """The file names and free text among its options that its label keeps out of sight."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,8 +77,7 @@ def describe_run(plan: Plan, drafts: list[Draft], folder: Path) -> RunRecord:
         failures=[remover.from_message(each) for each in plan.graph.failures()],
         warnings=[remover.from_message(each) for each in plan.graph.warnings],
         plugins={
-            name: {each.label: _describe(each.plugin) for each in chosen}
-            for name, chosen in used.items()
+            name: {each.label: _describe(each) for each in chosen} for name, chosen in used.items()
         },
         ingredients={
             name: value for draft in drafts for name, value in draft.entry.ingredients.items()
@@ -89,7 +90,8 @@ def _place(path: Path, folder: Path) -> str:
     return f"downloads/{path.name}" if cache_folder() in path.parents else relative_to(path, folder)
 
 
-def _describe(plugin: Component) -> PluginRecord:
+def _describe(chosen: Chosen[Any]) -> PluginRecord:
+    plugin: Component = chosen.plugin
     paper = plugin.presets.get("paper", {})
     other = [f"{name} {value}" for name, value in paper.items() if getattr(plugin, name) != value]
     return PluginRecord(
@@ -98,4 +100,17 @@ def _describe(plugin: Component) -> PluginRecord:
         departure=f"The paper's {plugin.plugin_name} has {', '.join(other)}." if other else "",
         notice=plugin.notice if isinstance(plugin, Corpus) else "",
         comes_split=plugin.defines("splits"),
+        private=[each for each in _names_in(plugin) if each not in chosen.label],
     )
+
+
+def _names_in(plugin: Component) -> list[str]:
+    """What the user wrote that might be a person's name."""
+    if plugin.kind not in ("corpus", "model"):
+        return []
+    names = [path.name for path in plugin.paths()]
+    for option in sorted(plugin.model_fields_set):
+        annotation, value = type(plugin).model_fields[option].annotation, getattr(plugin, option)
+        if isinstance(value, str) and value and str in (annotation, *get_args(annotation)):
+            names.append(value)
+    return names

@@ -43,6 +43,12 @@ class Matrix:
             raise HarnessError(
                 "No metric here compares text, so --reference would do nothing. Add one that does."
             )
+        for reference, corpus in product(references, corpora):
+            if reference.plugin == corpus.plugin:
+                raise HarnessError(
+                    f"{reference.label} is the corpus itself, held-out text and all. "
+                    "Give --reference another text, or choose other speakers in it."
+                )
         parsers = {corpus.label: parsers_for(corpus.plugin, study) for corpus in corpora}
         for metric, corpus in product(metrics, corpora):
             metric.plugin.check(corpus.plugin)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, overload
 
 import numpy as np
 import pyarrow as pa
@@ -47,8 +47,15 @@ class Treebank:
     def __len__(self) -> int:
         return len(self.sentences)
 
-    def __getitem__(self, index: int) -> Sentence:
-        return next(iter(self.take([range(len(self))[index]])))
+    @overload
+    def __getitem__(self, index: int) -> Sentence: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> Self: ...
+
+    def __getitem__(self, index: int | slice) -> Sentence | Self:
+        chosen = range(len(self))[index]
+        return self.take(chosen) if isinstance(chosen, range) else next(iter(self.take([chosen])))
 
     def __iter__(self) -> Iterator[Sentence]:
         columns = [self.split(name) for name in ("head", *_TOKEN_FIELDS)]

@@ -14,12 +14,12 @@ class Loss(harness.Metric):
     needs = ("scores",)
     headline: ClassVar[dict[str, str]] = {
         "bits_per_character": "bits/char",
-        "bits_per_character_unseen": "unseen",
-        "share_in_input": "in input",
+        "bits_per_character_unseen": "bits/char unseen",
+        "share_in_input": "test in input",
     }
     legend = (
-        "In input is the share of test sentences that the input holds too, and unseen is bits/char "
-        "on the others."
+        "Test in input is the share of test sentences that the input holds too; the others are "
+        "unseen."
     )
     lower_is_better = True
     assumes_input = True

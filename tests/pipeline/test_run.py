@@ -173,6 +173,7 @@ def test_a_stage_that_babbles_nothing_usable_is_undefined(cli, tmp_path):
         (("--words", "200000", "--words", "300000"), ["--words 200000", "whole input"]),
         (("--model", "ngram:label=input"), ["input", "label="]),
         (("--reference", "short.txt", "--metric", "loss"), ["--reference", "do nothing"]),
+        (("--reference", "demo"), ["corpus itself"]),
         (("--catena-size", "9"), ["catena_size=9", "8"]),
         (("--parser", "udpipe:model=missing.udpipe"), ["missing.udpipe", "no such file"]),
         (("--out", "."), ["holds other files"]),

@@ -4,7 +4,7 @@ import csv
 import json
 
 import pytest
-from support.commands import TOYS, Command, rows
+from support.commands import QUICK, TOYS, Command, rows
 
 import harness
 from harness.helpers.text import write_sentences
@@ -75,3 +75,14 @@ def test_an_export_among_the_users_files_is_never_read_as_corpus(project, tmp_pa
     write_sentences(tmp_path / "mine.txt", ["only this."])
     harness.export_report(project / "r", ["markdown", "csv"], tmp_path)
     assert list(harness.read_corpus(f"text:path={tmp_path}")) == ["only this."]
+
+
+def test_a_label_keeps_a_childs_name_out_of_an_export_for_sharing(cli, tmp_path):
+    write_sentences(tmp_path / "Naima.txt", ToyCorpus(size=100).sentences())
+    (tmp_path / "kids.tsv").write_text("child\tage_months\tutterance\n" + "Keith\t20\tba.\n" * 100)
+    model = "children:path=kids.tsv,bands=1,child=Keith,label=B"
+    cli("run", "--corpus", "Naima.txt:label=A", "--model", model, *QUICK, "--out", "r")
+    assert "path kids.tsv" in (tmp_path / "r/report.html").read_text("utf-8")
+    text = text_of(harness.export_report(tmp_path / "r", ["html", "csv"], share=True))
+    assert "[withheld]" in text
+    assert not any(name in text for name in ("Naima", "Keith"))

@@ -39,11 +39,14 @@ def test_a_sample_has_its_text_trees_and_catenae(run):
         assert all(each.head is word for word in sentence for each in word.dependents)
         assert sum(len(word.dependents) for word in sentence) == len(words) - 1
     assert [word.form for word in sample.treebank[-1]] == [word.form for word in expected[-1]]
+    assert sample.treebank[1:3].texts == sample.sentences[1:3]
     with pytest.raises(IndexError):
         sample.treebank[len(expected)]
     input = run.sample(model="input")
     holding = sum(" the dog" in f" {each}" for each in input.sentences)
     assert input.constructicon.look_up(["[the dog]", "[the _NOUN]"]).frequency[1] > holding > 0
+    [example] = input.constructicon.examples("[the dog]")
+    assert {"the", "dog"} <= {word.form for word in input.treebank[example]}
     recounted = harness.count_catenae(input.treebank, top=50).table()
     assert input.constructicon.top(50).table() == recounted
     assert run.sample().stage.number == 2
