@@ -1,12 +1,13 @@
 """Run the commands in the README and the manual as they are written, each page in a new folder.
 
-python docs/run_commands.py [PAGE...] [--data FOLDER]
+python docs/run_commands.py [PAGE...] [--data FOLDER] [--slow]
 
 Every `sh` and `python` block is run, in order. A comment on the line above a block changes that:
 
     <!-- file: NAME -->     save the block under this name
     <!-- serves: URL -->    start it, fetch the page, and stop it
     <!-- needs: data -->    run it only with --data, a folder with the files that it names
+    <!-- needs: minutes --> run it only with --slow
     <!-- needs: WHAT -->    leave it out
 """
 
@@ -92,11 +93,12 @@ def run(block: Block, folder: Path) -> str | None:
         return None if worked else log.read()
 
 
-def follow(page: Path, data: Path | None, folder: Path) -> bool:
+def follow(page: Path, data: Path | None, slow: bool, folder: Path) -> bool:
     for source in [ROOT / "benchmarks", ROOT / "examples", *(data.iterdir() if data else ())]:
         provide(source, folder / source.name)
+    at_hand = {"data": data, "minutes": slow}
     for block in blocks(page):
-        is_left_out = block.mark == "needs" and not (data and block.argument == "data")
+        is_left_out = block.mark == "needs" and not at_hand.get(block.argument)
         if block.mark == "file":
             (folder / block.argument).write_text(block.text, "utf-8")
         elif block.language in _RUNNERS and not is_left_out:
@@ -113,10 +115,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("pages", nargs="*", type=Path, default=PAGES)
     parser.add_argument("--data", type=Path)
+    parser.add_argument("--slow", action="store_true")
     given, failures = parser.parse_args(), 0
     for page in given.pages:
         with TemporaryDirectory() as folder:
-            failures += not follow(page, given.data, Path(folder))
+            failures += not follow(page, given.data, given.slow, Path(folder))
     sys.exit(failures)
 
 

@@ -40,5 +40,5 @@ def fewest_differences(grammars: Sequence[int], target: int) -> list[str]:
 
 
 def in_brief(grammars: Sequence[int]) -> str:
-    more = f" and {len(grammars) - _LISTED} more" * (len(grammars) > _LISTED)
-    return ", ".join(map(str, grammars[:_LISTED])) + more
+    listed = ", ".join(map(str, grammars[:_LISTED]))
+    return f"{listed} and {len(grammars) - _LISTED} more" if len(grammars) > _LISTED else listed

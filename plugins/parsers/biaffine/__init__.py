@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Biaffine(Trainable, name="biaffine"):
-    """A small, fast neural parser, trained once on a language's treebank. It uses a GPU if any."""
+    """A small, fast neural parser, trained once on a language's treebank."""
 
     uses_device = True
     libraries = ("torch",)

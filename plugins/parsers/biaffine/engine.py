@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 import harness
 from harness.helpers.text import clean
 
-from ...models.neural.hardware import Hardware
+from .device import hardware_for
 from .storage import TrainedModel
 from .tokenizer import Tokenized
 from .trees import best_heads
@@ -117,7 +117,7 @@ class Engine:
 def load(path: Path, job: harness.Job) -> Engine:
     """A worker keeps its last model."""
     status = path.stat()
-    return _load(path, status.st_size, status.st_mtime_ns, Hardware.set_up(job).device)
+    return _load(path, status.st_size, status.st_mtime_ns, hardware_for(job).device)
 
 
 @lru_cache(maxsize=1)

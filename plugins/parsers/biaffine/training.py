@@ -17,6 +17,7 @@ from ...models.neural.hardware import Hardware
 from ...models.neural.optimizers import Muon
 from ..examples import examples, words_of
 from .batches import IGNORED, Batch, Batches
+from .device import hardware_for
 from .lemmas import Lemmatizer
 from .network import IMPOSSIBLE, Network, Size
 from .storage import TrainedModel
@@ -60,7 +61,7 @@ def fit(
     batches: Batches, vocabulary: Vocabulary, job: harness.Job, recipe: Recipe, passes: int
 ) -> Network:
     """Goes on from the last checkpoint, if an earlier call was interrupted."""
-    hardware = Hardware.set_up(job)
+    hardware = hardware_for(job)
     network = Network(recipe.size, vocabulary, recipe.dropout)
     network.bundle_costs.copy_(_bundle_costs(batches, vocabulary))
     network.to(hardware.device)
