@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from ..base.files import read_json, write_json
+from ..base.parquet import write_table
 from .language import is_unspaced
 from .sentences import count_words
 from .utterances import Utterance
@@ -90,10 +91,9 @@ def save_text(
     overlong: int | None = None,
 ) -> None:
     import numpy as np
-    import pyarrow.parquet as pq
 
     folder.mkdir(exist_ok=True)
-    pq.write_table(table, folder / TEXT, compression="zstd")
+    write_table(table, folder / TEXT)
     sentences = table["text"].to_pylist()
     characters = [len(sentence) for sentence in sentences] or [0]
     words = np.array([count_words(sentence) for sentence in sentences] or [0])

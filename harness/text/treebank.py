@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
+from ..base.parquet import write_table
 from .sentences import attach_punctuation
 from .trees import Sentence, Token
 
@@ -131,8 +132,8 @@ class Treebank:
         return cls(words, pa.concat_tables([part.sentences for part in parts]))
 
     def save(self, folder: Path) -> None:
-        pq.write_table(self.words, folder / "words.parquet", compression="zstd")
-        pq.write_table(self.sentences, folder / "sentences.parquet", compression="zstd")
+        write_table(self.words, folder / "words.parquet")
+        write_table(self.sentences, folder / "sentences.parquet")
 
     @classmethod
     def load(cls, folder: Path) -> Self:
