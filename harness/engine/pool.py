@@ -1,6 +1,7 @@
 """Worker processes on this machine."""
 
 import ctypes
+import os
 import platform
 import signal
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
@@ -9,7 +10,7 @@ from typing import Any, Protocol
 
 from loky import ProcessPoolExecutor
 
-from .parent import Parent, this_process
+from .parent import follow_parent
 from .steps import Artifact
 from .worker import Failure, Task, open_plain_streams, perform
 
@@ -47,7 +48,7 @@ class LocalPool:
             max_workers=1,
             timeout=self._idle_seconds,
             initializer=_start_worker,
-            initargs=(this_process(),),
+            initargs=(os.getpid(),),
             env=_ENVIRONMENT,
         )
         self._last[executor] = executor.submit(_perform_and_tidy, task)
@@ -68,7 +69,7 @@ def _perform_and_tidy(task: Task) -> Artifact | Failure:
     return outcome
 
 
-def _start_worker(parent: Parent) -> None:
+def _start_worker(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the main process
-    parent.follow()
+    follow_parent(parent)
     open_plain_streams()
