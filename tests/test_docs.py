@@ -17,7 +17,9 @@ each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 def test_the_reference_is_up_to_date():
     made = subprocess.check_output([sys.executable, "-X", "utf8", ROOT / "docs/make_reference.py"])
-    assert made == (ROOT / "docs/reference.md").read_bytes()
+    assert (
+        made.decode().splitlines() == (ROOT / "docs/reference.md").read_text("utf-8").splitlines()
+    )
 
 
 @each_page
@@ -41,6 +43,8 @@ def test_no_command_stands_where_the_runner_would_miss_it(page):
     [("sh", "grep -q saved a.txt", 0), ("sh", "false\ntrue", 1), ("python", "1 / 0", 1)],
 )
 def test_the_runner_fails_when_a_command_does(tmp_path, language, text, status):
+    if language == "sh" and sys.platform == "win32":
+        pytest.skip("the manual's shell blocks are run on Linux")
     parts = ["<!-- file: a.txt -->\n```\nsaved", "<!-- needs: data -->\n```sh\nfalse"]
     page = tmp_path / "page.md"
     page.write_text("".join(f"{each}\n```\n\n" for each in [*parts, f"```{language}\n{text}"]))

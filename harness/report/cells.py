@@ -46,6 +46,8 @@ class Sheet:
     notes: list[str] = field(default_factory=list)
     """Why values are undefined."""
     in_terminal: bool = False
+    naming_columns: int = 1
+    """How many of the first columns, at least, say whose a row is."""
     causes: list[str] = field(default_factory=list)
     """The notes that tell why a step failed."""
 

@@ -70,7 +70,9 @@ def size_sheet(at: Coordinates, panels: list[Panel]) -> Sheet:
         "with are those of the largest size; copying is judged against each size's own input.",
     ]
     names = panels[0].names
-    return _sheet(names.file_name("sizes", at), f"By size: {title_of(panels)}", rows, caption)
+    sheet = _sheet(names.file_name("sizes", at), f"By size: {title_of(panels)}", rows, caption)
+    sheet.naming_columns = 2
+    return sheet
 
 
 def title_of(panels: list[Panel]) -> str:

@@ -70,7 +70,7 @@ def show_sheet(console: Console, sheet: Sheet) -> None:
 def _fitting(sheet: Sheet, width: int) -> Iterator[list[str]]:
     """The columns in groups that fit, each led by the columns that name the rows."""
     names = [*takewhile(lambda column: not sheet.is_numeric(column), sheet.columns)]
-    names = names or sheet.columns[:1]
+    names = sheet.columns[: max(len(names), sheet.naming_columns)]
     cells = zip(sheet.columns, *sheet.written, strict=True)
     widths = {column[0]: 2 + min(_WIDEST_TEXT, max(map(cell_len, column))) for column in cells}
     group = list(names)

@@ -14,7 +14,7 @@ from harness_plugins.models import HuggingFace
 from harness_plugins.models.hf import precision
 from harness_plugins.models.hf.splitting import sentence_starts
 from harness_plugins.models.neural import attention, hardware
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load, save_file
 from scipy.stats import chisquare
 from support.models import babble, score, training_in
 from support.needs import need
@@ -377,7 +377,7 @@ def with_a_pickled_object(folder):
 
 
 def without_a_weight(folder):
-    weights = load_file(folder / "model.safetensors")
+    weights = load((folder / "model.safetensors").read_bytes())  # Windows keeps a mapped file
     kept = {name: each.clone() for name, each in weights.items() if "ln_f.bias" not in name}
     save_file(kept, folder / "model.safetensors")
 
