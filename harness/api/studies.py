@@ -92,13 +92,12 @@ def _say_sizes(split: Split) -> None:
     input, held_out = split.words("training"), split.words("held-out")
     name, asked = short(split.corpus.label), split.study.sizes[-1]
     log.info(f"{name}: {input:,} words of input, {held_out:,} held out.")
-    if asked and asked * 0.99 > input + held_out and not split.corpus.plugin.defines("splits"):
+    if split.corpus.plugin.defines("splits"):
+        return
+    if asked and asked * 0.99 > input + held_out:
         split.graph.warn(f"{name} has only {input + held_out:,} of the {asked:,} words asked for.")
     share = held_out / (input + held_out)
-    is_by_document = split.study.split_by == "document" and not split.corpus.plugin.defines(
-        "splits"
-    )
-    if is_by_document and not 0.15 < share < 0.25:
+    if split.study.split_by == "document" and not 0.15 < share < 0.25:
         split.graph.warn(
             f"{name} has few or uneven documents, so {share:.0%} of it is held out, not 20%."
         )

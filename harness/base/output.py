@@ -2,7 +2,8 @@
 
 import shutil
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from .errors import HarnessError
@@ -32,13 +33,8 @@ def write_output(pieces: Iterable[str | bytes], output: Path | None = None) -> N
         with xopen(output, "wb", threads=0) as file:
             file.writelines(encoded)
         return
-    target = output.resolve()
-    with replacing(target) as partial:
-        partial.touch()
-        if target.exists():  # before any text is in it, since the file may be private
-            shutil.copymode(target, partial)
-        with xopen(partial, "wb", threads=0) as file:
-            file.writelines(encoded)
+    with _replacing_alike(output.resolve()) as partial, xopen(partial, "wb", threads=0) as file:
+        file.writelines(encoded)
 
 
 def write_keeping_older(folder: Path, name: str, content: str | bytes) -> Path:
@@ -50,14 +46,21 @@ def write_keeping_older(folder: Path, name: str, content: str | bytes) -> Path:
     data = content.encode() if isinstance(content, str) else content
     if path.exists() and path.read_bytes() == data:
         return path
-    with replacing(path) as partial:
-        partial.touch()
-        if path.exists():
-            shutil.copymode(path, partial)
+    with _replacing_alike(path) as partial:
         partial.write_bytes(data)
         if path.exists():
             _move_into(folder / "superseded", path)
     return path
+
+
+@contextmanager
+def _replacing_alike(path: Path) -> Iterator[Path]:
+    """As `replacing`, with the permissions of the file that is replaced."""
+    with replacing(path) as partial:
+        partial.touch()
+        if path.exists():  # before any text is in it, since the file may be private
+            shutil.copymode(path, partial)
+        yield partial
 
 
 def _move_into(folder: Path, path: Path) -> None:

@@ -111,10 +111,12 @@ class Panel:
 
 
 def panels_of(run: Run, names: Names) -> list[Panel]:
-    panels = []
-    for at in dict.fromkeys(each.entry.at.setting for each in run.stored(Area.METRICS)):
-        measured = [each for each in run.stored(Area.METRICS) if each.entry.at.setting == at]
-        described = [each for each in run.stored(Area.SAMPLES) if _describes(each.entry.at, at)]
+    by_setting: dict[Coordinates, list[Stored]] = {}
+    for each in run.stored(Area.METRICS):
+        by_setting.setdefault(each.entry.at.setting, []).append(each)
+    samples, panels = run.stored(Area.SAMPLES), []
+    for at, measured in by_setting.items():
+        described = [each for each in samples if _describes(each.entry.at, at)]
         panels.append(Panel(at, measured + described, names))
     return panels
 

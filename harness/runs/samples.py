@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..base.errors import HarnessError, Undefined
+from ..base.folders import MANIFEST
 from ..base.options import did_you_mean
 from ..catenae.rules import SpaceRules
 from ..plugin.findings import SPACE
@@ -88,7 +89,7 @@ class RunSample(Sample):
         ]
 
     def _why_missing(self, need: str) -> str:
-        manifest = self.run_folder / "manifest.json"
+        manifest = self.run_folder / MANIFEST
         rerun = f"harness run {manifest} --out {self.run_folder}"
         return (
             f"{self.run_folder} does not hold the {need} of {self.at.title()}. Run `{rerun}`, "

@@ -19,6 +19,8 @@ _CODE = ("speaker_code", "speaker", "speaker_id")
 # In UD_English-CHILDES, speaker_age is the child's age in months, whoever speaks.
 _AGE = ("child_age", "target_child_age", "age_months")
 _COMMENTS = ("newdoc", *_ROLE, *_CODE, *_AGE, "speaker_age", "child_name", "corpus_name")
+_WithTexts = tuple["harness.Treebank", list[str]]
+"""Trees, and their sentences as written."""
 
 
 class Conllu(Transcripts):
@@ -35,8 +37,7 @@ class Conllu(Transcripts):
         return bool(starts_with_a_word or re.search(comment, head[:1000]))
 
     def turns(self, file: harness.File) -> Iterator[Turn | harness.LeftOut]:
-        treebank = _spaced(self._treebank(file))
-        return _turns(treebank, treebank.written())
+        return _turns(*_spaced(self._treebank(file)))
 
     def records(self) -> Iterator[harness.Record]:
         left_out: Counter[str] = Counter()
@@ -53,7 +54,8 @@ class Conllu(Transcripts):
         # The parser is to parse children's speech and babble too, and to find words in writing.
         everyone = self.model_copy(update={"speakers": ("all",)})
         corpus = everyone if self.speakers == ADULTS else self
-        return corpus._chosen_trees(map(self._treebank, self.files()))
+        treebanks = map(self._treebank, self.files())
+        return corpus._chosen_trees((each, each.written()) for each in treebanks)
 
     def _treebank(self, file: harness.File) -> "harness.Treebank":
         treebank = harness.read_conllu(file, self.encoding, comments=_COMMENTS)
@@ -64,12 +66,12 @@ class Conllu(Transcripts):
             )
         return treebank
 
-    def _chosen_trees(self, treebanks: Iterable["harness.Treebank"]) -> "harness.Treebank":
+    def _chosen_trees(self, treebanks: Iterable[_WithTexts]) -> "harness.Treebank":
         parts, repeats = [], Repeats()
         left_out: Counter[str] = Counter()
-        for treebank in treebanks:
+        for treebank, texts in treebanks:
             kept = []
-            said = repeats.marked(self.chosen(_turns(treebank, treebank.written())))
+            said = repeats.marked(self.chosen(_turns(treebank, texts)))
             for place, each in enumerate(said):
                 if isinstance(each, harness.LeftOut):
                     left_out[each.reason] += 1
@@ -97,13 +99,15 @@ class Conllu(Transcripts):
         return False
 
 
-def _spaced(treebank: "harness.Treebank") -> "harness.Treebank":
+def _spaced(treebank: "harness.Treebank") -> _WithTexts:
     """With spaces between the words of its sentences, if its script has none."""
-    if not is_unspaced(treebank.written()):
-        return treebank
+    written = treebank.written()
+    if not is_unspaced(written):
+        return treebank, written
     texts = [space_words(forms) for forms in treebank.split("form")]
     place = treebank.sentences.column_names.index("text")
-    return replace(treebank, sentences=treebank.sentences.set_column(place, "text", [texts]))
+    spaced = replace(treebank, sentences=treebank.sentences.set_column(place, "text", [texts]))
+    return spaced, spaced.written()
 
 
 def _are_masked(treebank: "harness.Treebank") -> list[bool]:

@@ -11,10 +11,9 @@ from torch import Tensor
 
 import harness
 
+from ...models.neural.network import IGNORED
 from .vocabulary import SHAPE, UNKNOWN, WHOLE_WORD, Vocabulary, fold
 
-IGNORED = -100
-"""The target that torch's losses pass over."""
 _SHARE_LOWER_CASE = 0.25
 _SHARE_WITHOUT_STOP = 0.1
 _SHARE_OF_CLUES_HIDDEN = 0.1

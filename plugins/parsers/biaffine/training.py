@@ -14,9 +14,10 @@ import harness
 
 from ...models.neural.checkpoints import Checkpoint
 from ...models.neural.hardware import Hardware
+from ...models.neural.network import IGNORED
 from ...models.neural.optimizers import Muon
 from ..examples import examples, words_of
-from .batches import IGNORED, Batch, Batches
+from .batches import Batch, Batches
 from .device import hardware_for
 from .lemmas import Lemmatizer
 from .network import IMPOSSIBLE, Network, Size
