@@ -53,6 +53,7 @@ from .reading.summary import CorpusSummary as CorpusSummary
 from .report.export import export_report as export_report
 from .runs.babbling import babble as babble
 from .runs.results import Run as Run
+from .search.constructions import Construction as Construction
 from .stats.items import Mean as Mean
 from .study.settings import Study as Study
 from .text.conllu import conllu_blocks as conllu_blocks

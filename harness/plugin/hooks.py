@@ -8,6 +8,7 @@ import pluggy
 if TYPE_CHECKING:
     import click
 
+    from ..search.constructions import Construction
     from .corpus import Corpus
     from .metric import Metric
     from .model import Model
@@ -38,6 +39,12 @@ def harness_parsers() -> "Iterable[type[Parser]]":
 @hookspec
 def harness_metrics() -> "Iterable[type[Metric]]":
     """Return classes that measure samples."""
+    raise NotImplementedError
+
+
+@hookspec
+def harness_constructions() -> "Iterable[Construction]":
+    """Return named requests, whose names then stand wherever a request may."""
     raise NotImplementedError
 
 

@@ -1,0 +1,1 @@
+"""Searching dependency trees with Grew's requests."""
