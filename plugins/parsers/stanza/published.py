@@ -48,7 +48,10 @@ def fetch(language: str, package: str) -> Path:
 
 
 def is_published(model: Path) -> bool:
-    return model.name == _COMPLETE and model.with_suffix(".lock").exists()
+    if model.name != _COMPLETE:
+        return False
+    downloads = _folder(INDEX).parents[1]
+    return model.resolve().is_relative_to(downloads.resolve())
 
 
 def _download_index(folder: Path) -> None:

@@ -282,7 +282,6 @@ def test_a_published_model_is_checked_and_downloaded_once(publisher, job):
     publisher.asked.clear()
     parser = Stanza().ready()
     assert list(parser.tokenize(["she can't jump"], job)) == [["she", "ca", "n't", "jump"]]
-    assert "published default model for the language en" in parser.methods()
 
     again = (
         "import sys; from harness_plugins.parsers.stanza import Stanza;"
@@ -293,6 +292,15 @@ def test_a_published_model_is_checked_and_downloaded_once(publisher, job):
     with pytest.raises(harness.HarnessError, match=r"klingon.*these languages: en, vi, zh-hans\."):
         Stanza(language="klingon").ready()
     assert publisher.asked == ["/en/depparse/trained.pt"]
+
+
+def test_the_methods_tell_a_published_model_from_a_users_own(publisher, empty_cache, tmp_path):
+    parser = Stanza().ready()
+    own = Stanza(model=shutil.copytree(parser.model, tmp_path / "published")).ready()
+    for lock in empty_cache.rglob("*.lock"):
+        lock.unlink()  # as Windows does when a lock is released
+    assert "published default model for the language en" in parser.methods()
+    assert "published default model" not in own.methods()
 
 
 def test_a_language_whose_lemmas_are_its_forms_is_downloaded(publisher, job):
