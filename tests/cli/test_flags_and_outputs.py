@@ -54,7 +54,7 @@ def test_an_output_stays_a_link_a_private_file_or_a_pipe(cli, tmp_path):
     (tmp_path / "link.txt").symlink_to("private.txt")
     cli("corpus", "s.txt", "-o", "link.txt")
     assert (tmp_path / "link.txt").is_symlink()
-    assert (tmp_path / "private.txt").read_text() == "a dog.\n"
+    assert (tmp_path / "private.txt").read_text("utf-8") == "a dog.\n"
     assert stat.S_IMODE((tmp_path / "private.txt").stat().st_mode) == 0o600
 
     os.mkfifo(tmp_path / "pipe")

@@ -73,12 +73,12 @@ def test_a_training_goes_on_from_its_saved_state(cli, tmp_path, monkeypatch):
     plugin = ("--plugin", TOYS.with_name("hasty_lstm.py"))
     flags = ("run", "--corpus", "quick-corpus:size=300", "--model", model, *plugin, *QUICK)
     cli(*flags, "--out", "unbroken")
-    steps = int((tmp_path / "steps.txt").read_text())
+    steps = int((tmp_path / "steps.txt").read_text("utf-8"))
     monkeypatch.setenv("HARNESS_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("DIE_AFTER_STEPS", str(steps * 2 // 3))
     cli(*flags, "--out", "broken", status=1)
     cli(*flags, "--out", "broken")
-    assert int((tmp_path / "steps.txt").read_text()) == steps - steps * 2 // 3 + 1
+    assert int((tmp_path / "steps.txt").read_text("utf-8")) == steps - steps * 2 // 3 + 1
     assert rows(tmp_path / "broken") == rows(tmp_path / "unbroken")
 
 
@@ -91,7 +91,9 @@ def test_no_worker_outlives_its_run(cli, tmp_path, blow):
             pytest.skip("Windows sends Ctrl-C only to all the processes of a console")
         # A test runner in the background may itself have been told to ignore Ctrl-C.
         heeding = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
-    with start(cli, "run", *CELL, *model, stderr=subprocess.PIPE, text=True, **heeding) as process:
+    with start(
+        cli, "run", *CELL, *model, stderr=subprocess.PIPE, encoding="utf-8", **heeding
+    ) as process:
         waiting_worker(tmp_path)
         assert "using the cache" in cli.error("cache", "clear")
         children = psutil.Process(process.pid).children(recursive=True)
@@ -113,7 +115,7 @@ def test_a_worker_that_dies_while_idle_is_replaced(cli, tmp_path, empty_cache):
             lambda: [
                 p
                 for p in busy.parent().children()
-                if p != busy and "LokyProcess" in str(p.cmdline())
+                if p != busy and "popen_loky" in str(p.cmdline())
             ]
         )
         until(lambda: idle.cpu_percent(1.5) == 0)

@@ -61,10 +61,10 @@ class Reading(harness.Metric):
     def measure_stages(self, series):
         if self.restores and self.path.with_name("meddle").exists():
             self.path.write_text("22")
-            number = int(self.path.read_text())
+            number = int(self.path.read_text("utf-8"))
             self.path.write_text("1")
             return {"number": number}
-        return {"number": int(self.path.read_text())}
+        return {"number": int(self.path.read_text("utf-8"))}
 
 
 @pytest.mark.parametrize("restores", [False, True])

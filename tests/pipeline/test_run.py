@@ -46,7 +46,7 @@ def test_the_paper_preset_sets_only_what_the_user_left_open(cli, tmp_path):
         "--out",
         "r",
     )
-    study = json.loads((tmp_path / "r/manifest.json").read_text())["runs"][0]["study"]
+    study = json.loads((tmp_path / "r/manifest.json").read_text("utf-8"))["runs"][0]["study"]
     assert (study["frequency"], study["min_frequency"]) == ("instances", 21)
     assert (study["model"][0]["optimizer"], study["model"][0]["hidden"]) == ("sgd", 16)
     words = {row["model"]: int(row["value"]) for row in rows(tmp_path / "r", measure="words")}
@@ -54,7 +54,7 @@ def test_the_paper_preset_sets_only_what_the_user_left_open(cli, tmp_path):
     seen = {int(row["words_seen"]) / words["input"] for row in rows(tmp_path / "r", model=model)}
     assert {5, 6} <= seen
     assert rows(tmp_path / "r", model=model, measure="length_at_held_out_size")
-    assert "." not in next((tmp_path / "r/babble").glob("*/controls/parrot.txt")).read_text()
+    assert "." not in next((tmp_path / "r/babble").glob("*/controls/parrot.txt")).read_text("utf-8")
 
 
 def test_the_controls_are_what_they_claim(tmp_path):
@@ -102,9 +102,11 @@ def test_only_new_cells_run_and_old_ones_stay(cli, tmp_path, empty_cache):
 
 def test_what_is_replaced_is_kept_and_old_cells_are_not_shown_beside_new_controls(cli, tmp_path):
     cli("run", *CELL, "--model", "quick-model:stages=2", "--out", "r")
-    before = (tmp_path / "r/results.csv").read_text()
+    before = (tmp_path / "r/results.csv").read_text("utf-8")
     shown = cli("run", *CELL, "--split-seed", 5, "--out", "r").stdout
-    assert [path.read_text() for path in tmp_path.glob("r/superseded/*/results.csv")] == [before]
+    assert [path.read_text("utf-8") for path in tmp_path.glob("r/superseded/*/results.csv")] == [
+        before
+    ]
     assert list(tmp_path.glob("r/superseded/*/snapshots/*/*/stage-3/memory.txt"))
     old = rows(tmp_path / "r", model="quick-model:stages=2")
     assert old
@@ -213,7 +215,7 @@ def test_cells_of_an_edited_plugin_are_not_pooled_with_new_ones(cli, tmp_path):
         cli(*flags, "--seed", seed, "--out", "r")
     notes = {row["seed"]: bool(row["note"]) for row in rows(tmp_path / "r", model="mine")}
     assert notes == {"1": True, "2": False, "3": False}
-    assert "the seeds 2, 3." in (tmp_path / "r/report.html").read_text()
+    assert "the seeds 2, 3." in (tmp_path / "r/report.html").read_text("utf-8")
 
 
 def test_a_sentence_ended_by_force_is_discarded_even_if_it_ends_in_a_space(tmp_path):
@@ -234,14 +236,14 @@ def test_files_that_were_not_read_are_named_in_every_run(cli, tmp_path):
     for _ in range(2):
         said = cli("run", "--corpus", "corpus", "--model", "quick-model", *QUICK, "--out", "r")
         assert "a PDF file" in said.stderr
-    assert "a PDF file" in (tmp_path / "r/report.html").read_text()
+    assert "a PDF file" in (tmp_path / "r/report.html").read_text("utf-8")
 
 
 def test_an_output_never_replaces_the_input(cli, tmp_path):
     (tmp_path / "d.csv").write_text("text\nhi there.\n")
     for corpus in ("d.csv", "d.csv:column=text", "table:path=."):
         assert "is the input" in cli.error("corpus", corpus, "-o", "d.csv")
-    assert (tmp_path / "d.csv").read_text() == "text\nhi there.\n"
+    assert (tmp_path / "d.csv").read_text("utf-8") == "text\nhi there.\n"
 
 
 def test_a_long_label_keeps_its_options_where_they_tell_models_apart(cli):

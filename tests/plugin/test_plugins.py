@@ -18,8 +18,8 @@ BIGRAM, QUESTIONS = EXAMPLE / "bigram.py", EXAMPLE / "questions.py"
 
 
 def test_a_model_and_a_metric_are_short_and_work_from_files(cli, tmp_path):
-    assert len(BIGRAM.read_text().splitlines()) <= 25
-    assert len(QUESTIONS.read_text().splitlines()) <= 15
+    assert len(BIGRAM.read_text("utf-8").splitlines()) <= 25
+    assert len(QUESTIONS.read_text("utf-8").splitlines()) <= 15
     files = ("--plugin", BIGRAM, "--plugin", QUESTIONS)
     cli("run", *CELL, *files, "--model", "bigram", "--metric", "questions:mark=.", "--out", "r")
     found = rows(tmp_path / "r", model="bigram", measure="questions")
@@ -30,7 +30,7 @@ def test_a_model_and_a_metric_are_short_and_work_from_files(cli, tmp_path):
 def test_editing_a_plugin_or_its_helper_recomputes_its_cells_and_no_others(cli, tmp_path):
     (tmp_path / "__init__.py").touch()
     (tmp_path / "helper.py").write_text("SIZE = 1\n")
-    (tmp_path / "mine.py").write_text(f"import helper\n{BIGRAM.read_text()}")
+    (tmp_path / "mine.py").write_text(f"import helper\n{BIGRAM.read_text('utf-8')}")
     flags = (*CELL, "--plugin", "mine.py", "--model", "bigram")
     for file in ("mine.py", "helper.py"):
         cli("run", *flags)
@@ -63,7 +63,7 @@ def test_a_class_with_no_source_file_is_never_served_from_the_cache(tmp_path):
     )
     for value in ("1", "2"):
         shown = subprocess.check_output(
-            [sys.executable, "-c", script, value], cwd=tmp_path, text=True
+            [sys.executable, "-c", script, value], cwd=tmp_path, encoding="utf-8"
         )
         assert shown.strip() == f"{{{value}}}"
 
@@ -78,7 +78,7 @@ def test_a_broken_plugin_is_reported_and_the_rest_work(cli, tmp_path):
 
 
 def test_two_plugins_with_one_name_are_an_error_that_names_both(cli, tmp_path):
-    (tmp_path / "twin.py").write_text(BIGRAM.read_text())
+    (tmp_path / "twin.py").write_text(BIGRAM.read_text("utf-8"))
     message = cli.error("run", "--plugin", BIGRAM, "--plugin", "twin.py", "--model", "bigram")
     assert "bigram.py" in message
     assert "twin.py" in message
@@ -87,7 +87,7 @@ def test_two_plugins_with_one_name_are_an_error_that_names_both(cli, tmp_path):
 def test_help_and_plugins_import_nothing_heavy():
     for command in ("--help", "plugins"):
         line = [sys.executable, "-X", "importtime", "-m", "harness", command]
-        log = subprocess.run(line, capture_output=True, text=True, check=True).stderr
+        log = subprocess.run(line, capture_output=True, encoding="utf-8", check=True).stderr
         imported = {row.rpartition("|")[2].strip() for row in log.splitlines()}
         assert "pydantic" in imported
         assert not imported & {"torch", "numba", "pyarrow", "scipy", "matplotlib", "flask"}

@@ -47,7 +47,7 @@ def test_the_terminal_shows_text_as_text_in_80_columns(run):
 
 def test_the_page_searches_and_sorts_and_runs_no_users_script(run, browser):
     page = run[0] / "report.html"
-    assert not re.search(r'(src|href)="(?!data:|#)', page.read_text())
+    assert not re.search(r'(src|href)="(?!data:|#)', page.read_text("utf-8"))
     browser.get(page.as_uri())
     assert browser.find_element(By.TAG_NAME, "h1").text == "What was found"
     assert browser.execute_script("return [...document.images].every(i => i.naturalWidth > 0)")
@@ -86,7 +86,7 @@ def test_no_csv_cell_is_a_formula(run):
 def test_markdown_renders_text_as_text(run):
     from markdown_it import MarkdownIt
 
-    html = MarkdownIt().enable("table").render((run[0] / "export/report.md").read_text())
+    html = MarkdownIt().enable("table").render((run[0] / "export/report.md").read_text("utf-8"))
     assert "<script" not in html
     assert "<b>" not in html
     assert all(text in html for text in ("&lt;script&gt;", r"\input{x}", "5%&amp;#_^~|", "<table>"))
@@ -99,7 +99,7 @@ def test_the_latex_compiles_and_shows_text_as_text(run):
         ["pdflatex", "-halt-on-error", "report.tex"], cwd=export, input=b"", capture_output=True
     )
     assert done.returncode == 0, done.stdout[-1500:]
-    text = subprocess.check_output(["pdftotext", "report.pdf", "-"], cwd=export, text=True)
+    text = subprocess.check_output(["pdftotext", "report.pdf", "-"], cwd=export, encoding="utf-8")
     assert all(each in text for each in ("<script>", "=1+1", r"\input{x}", "$a$", "[bold]b"))
 
 
@@ -119,4 +119,4 @@ def test_every_figure_comes_in_three_formats_and_edits_are_kept(run):
     }
     (export / "tables/stages.csv").write_text("my edit")
     harness.export_report(run[0], ["csv"])
-    assert (export / "superseded/stages.1.csv").read_text() == "my edit"
+    assert (export / "superseded/stages.1.csv").read_text("utf-8") == "my edit"

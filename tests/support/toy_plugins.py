@@ -1,6 +1,5 @@
 """Plugins for `--plugin`, so that the command line can be tested in no time."""
 
-import ctypes
 import os
 import time
 from pathlib import Path
@@ -37,7 +36,7 @@ class Faulty(testing.ToyModel):
         if self.fault == "exception":
             raise ValueError("no luck")
         if self.fault == "crash":
-            ctypes.string_at(0)
+            os.abort()
         if self.fault == "diverge":
             yield harness.Snapshot(training.new_folder(), 1, float("nan"))
         yield from super().learn(training)

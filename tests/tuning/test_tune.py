@@ -44,17 +44,17 @@ def test_a_killed_search_goes_on_improves_and_writes_a_study(cli, tmp_path, monk
     said = cli("tune", *FLAGS, "--trials", 12, "-o", "unbroken.toml").stderr
     assert "pruned" in said
     assert "MemoryError" in said
-    unbroken = tried.read_text().split()
+    unbroken = tried.read_text("utf-8").split()
     assert unbroken[0] == "9.5"
 
     tried.write_text("")
     monkeypatch.setenv("HANG_AT", "8")
     with subprocess.Popen(cli.line("tune", *FLAGS, "--trials", 12), cwd=tmp_path) as process:
-        until(lambda: len(tried.read_text().split()) == 8)
+        until(lambda: len(tried.read_text("utf-8").split()) == 8)
         process.kill()
     cli("tune", *FLAGS, "--trials", 12)
-    assert tried.read_text().split() == unbroken[:8] + unbroken[7:]
-    [model] = tomllib.loads((tmp_path / "tuned.toml").read_text())["model"]
+    assert tried.read_text("utf-8").split() == unbroken[:8] + unbroken[7:]
+    [model] = tomllib.loads((tmp_path / "tuned.toml").read_text("utf-8"))["model"]
     assert abs(model["x"] - 3) < 0.7
     assert (
         "bowl-tuned"
@@ -84,4 +84,4 @@ def test_it_mends_an_lstms_poor_learning_rate(tmp_path):
 def test_a_model_with_no_loss_is_trained_only_once(cli, tmp_path):
     (tmp_path / "bowl.py").write_text(BOWL.replace("(self.x - 3) ** 2 + 1 / (1 + step)", "None"))
     assert "Tune another model" in cli.error("tune", *FLAGS)
-    assert (tmp_path / "tried.txt").read_text().split() == ["9.5"]
+    assert (tmp_path / "tried.txt").read_text("utf-8").split() == ["9.5"]

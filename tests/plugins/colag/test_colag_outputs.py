@@ -16,7 +16,7 @@ class Told(Learner):
     answer: Path
 
     def hypotheses(self, sentences, grammars, rng):
-        yield int(self.answer.read_text())
+        yield int(self.answer.read_text("utf-8"))
 """
 
 

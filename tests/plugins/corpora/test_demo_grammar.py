@@ -110,7 +110,7 @@ def test_the_seed_alone_decides_the_output() -> None:
     for hash_seed in ("1", "2"):
         environment = os.environ | {"PYTHONHASHSEED": hash_seed}
         printed = subprocess.check_output(
-            [sys.executable, "-c", script], env=environment, text=True
+            [sys.executable, "-c", script], env=environment, encoding="utf-8"
         )
         assert printed == f"{TEXTS[:300]} {PAIRS}\n"
     assert [utterance.text for utterance in islice(utterances(2), 300)] != TEXTS[:300]

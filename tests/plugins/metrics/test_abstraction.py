@@ -84,7 +84,7 @@ def test_a_tiny_sample_is_undefined_and_the_report_stands(tmp_path):
     assert not run.failures
     assert shift["value"] is None
     assert "too small" in shift["note"]
-    assert "too small" in (tmp_path / "report.html").read_text()
+    assert "too small" in (tmp_path / "report.html").read_text("utf-8")
 
 
 def test_degenerate_bins_give_reasons_and_p_is_never_zero():

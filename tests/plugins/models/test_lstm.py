@@ -42,7 +42,7 @@ def babble(model, snapshot, count):
 
 def plain_score(snapshot, sentence):
     """From the stored weights alone."""
-    shape = json.loads((snapshot / "shape.json").read_text())
+    shape = json.loads((snapshot / "shape.json").read_text("utf-8"))
     weights = load_file(snapshot / "weights.safetensors")
     lstm = nn.LSTM(shape["embedding"], shape["hidden"], shape["layers"])
     lstm.load_state_dict({k[5:]: v for k, v in weights.items() if k.startswith("lstm.")})
