@@ -79,6 +79,20 @@ class Condition:
     def controls(self) -> list[PlannedSample]:
         return [self._control(name) for name in CONTROLS]
 
+    @cached_property
+    def held_out(self) -> PlannedSample:
+        """All of the validation and test text, of which the control may be only a part."""
+        split, control = self.split, self.whole.controls[0]
+        step = Step(f"draw {control.title}", texts.whole_held_out, {"split": split.text})
+        return replace(
+            control,
+            plan_text=partial(split.graph.add, step),
+            words_to_parse=max(0, split.words("held-out") - split.sample_words),
+            known=control.with_known,
+            cut=None,
+            planned={},
+        )
+
     def add_learner(self, model: Chosen[Model], seed: int) -> None:
         split, plugin, threads = self.split, model.plugin, self.split.study.training_threads
         asks_more = plugin.needs_corpus or plugin.brings_text

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..base.labels import public_labels
 from ..engine.graph import Graph
-from ..engine.steps import Artifact, steps_in
+from ..engine.steps import Artifact, Source, steps_in
 from ..plugin.corpus import Corpus
 from ..plugin.metric import Metric, needs_text, needs_trees, reads_only_text, takes_reference
 from ..study.choices import Chosen
@@ -143,8 +143,11 @@ class Plan:
     def _measurers_of(self, metric: Chosen[Metric], condition: Condition) -> list[Measurer]:
         split, plugin = condition.split, metric.plugin
         input = condition.input if plugin.assumes_input else condition.whole.input
-        held_out = {part: split.text / part for part in ("validation", "test")}
-        measurers = [Measurer(metric, input, split.sample_words, split.corpus.plugin, {**held_out})]
+        held_out: dict[str, Source] = {part: split.text / part for part in ("validation", "test")}
+        if "held-out treebank" in plugin.needs:
+            for part in ("text", "treebank"):
+                held_out[f"held-out {part}"] = condition.whole.held_out.part(part)
+        measurers = [Measurer(metric, input, split.sample_words, split.corpus.plugin, held_out)]
         if takes_reference(plugin):
             for reference in self.references[split.annotator]:
                 measurers.append(Measurer(metric, reference, split.sample_words))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
+from typing import TYPE_CHECKING
 
 from ..base.errors import HarnessError
 from ..engine.steps import Artifact, action
@@ -25,6 +26,9 @@ from ..text.storage import (
 )
 from ..text.utterances import Utterance
 from .parsing import Tokenizer
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 TRAINING_SHARE = 0.8
 _FEWEST_SENTENCES = 10
@@ -93,13 +97,16 @@ def smaller_input(job: Job, written: Artifact, training: Artifact, words: int) -
     save_text(job.folder, load_table(training.path).slice(0, sentences), is_shuffled)
 
 
+@action(1)
+def whole_held_out(job: Job, split: Artifact) -> None:
+    save_text(job.folder, _held_out_table(split))
+
+
 @action(2, "numpy")
 def draw_control(job: Job, name: str, input: Artifact, split: Artifact, sizing: Sampling) -> None:
-    import pyarrow as pa
-
     size, passes = sample_size(sizing.babble_words, split), 1
     if name == "held-out":
-        source = pa.concat_tables(load_table(split.path / part) for part in PARTS[1:])
+        source = _held_out_table(split)
     else:
         source, words = load_table(input.path), TextFacts.load(input.path).words
         if words < size:  # a learner that copies a small input must repeat itself
@@ -121,6 +128,12 @@ def cut_text(job: Job, text: Artifact, split: Artifact) -> None:
     rows = sampling.take_words(range(len(sentences)), size, lambda row: count_words(sentences[row]))
     undefined = TextFacts.load(text.path).undefined
     save_text(job.folder, rows_of(load_table(text.path), rows), undefined=undefined)
+
+
+def _held_out_table(split: Artifact) -> "pa.Table":
+    import pyarrow as pa
+
+    return pa.concat_tables(load_table(split.path / part) for part in PARTS[1:])
 
 
 def _segmented(

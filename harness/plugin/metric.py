@@ -9,9 +9,11 @@ from .findings import Findings, Numbers
 from .job import Job
 from .sample import Input, Sample, Series
 
-Need = Literal["text", "treebank", "constructicon", "scores", "second babble", "corpus"]
-OF_TREES = frozenset({"treebank", "constructicon"})
-OF_TEXT = OF_TREES | {"text"}
+Need = Literal[
+    "text", "treebank", "constructicon", "scores", "second babble", "corpus", "held-out treebank"
+]
+OF_TREES = frozenset({"treebank", "constructicon", "held-out treebank"})
+OF_TEXT = frozenset({"text", "treebank", "constructicon"})
 
 
 class Metric(Component):

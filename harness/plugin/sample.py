@@ -121,6 +121,17 @@ class Input(Sample):
     def test(self) -> list[str]:
         return self._held_out("test")
 
+    @cached_property
+    def held_out(self) -> Sample | None:
+        """The validation and test text together, if the metric needs `held-out treebank`.
+
+        None for a reference, and under `harness compare`.
+        """
+        if "held-out text" not in self.folders:
+            return None
+        folders = {part: self.folders[f"held-out {part}"] for part in ("text", "treebank")}
+        return Sample(job=self.job, folders=folders, name="held-out")
+
     def _held_out(self, part: str) -> list[str]:
         """Empty for a reference, and under `harness compare`, which splits nothing."""
         return load_sentences(self.folders[part]) if part in self.folders else []
