@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager
 
 import psutil
 import pytest
-from support.commands import CELL, QUICK, TOYS, rows, until
+from support.commands import CELL, QUICK, TOYS, rows, to_run, until
 
 MATRIX = (*CELL, "--model", "quick-model:stages=2", "--seed", 1, "--seed", 2)
 
@@ -108,17 +108,14 @@ def test_no_worker_outlives_its_run(cli, tmp_path, blow):
 
 
 def test_a_worker_that_dies_while_idle_is_replaced(cli, tmp_path, empty_cache):
-    flags = ("--corpus", "quick-corpus", *QUICK, "--jobs", 2, "--threads", 1, "--out", "r")
-    with start(cli, "run", *flags, "--model", f"waiting:signals={tmp_path}") as process:
+    flags = ("--corpus", "quick-corpus", "--model", f"waiting:signals={tmp_path}", *QUICK)
+    flags += ("--jobs", 2, "--threads", 1)
+    with start(cli, "run", *flags) as process:
         busy = waiting_worker(tmp_path)
-        [idle] = until(
-            lambda: [
-                p
-                for p in busy.parent().children()
-                if p != busy and "popen_loky" in str(p.cmdline())
-            ]
-        )
-        until(lambda: idle.cpu_percent(1.5) == 0)
+        until(lambda: all("waiting" in step for step in to_run(cli, *flags)))
+        time.sleep(1)  # for the other worker to hand over its last step
+        others = [child for child in busy.parent().children() if child != busy]
+        [idle] = [child for child in others if "popen_loky" in str(child.cmdline())]
         idle.kill()
         time.sleep(0.5)
         (tmp_path / "go").touch()
