@@ -59,8 +59,11 @@ from .study.settings import Study as Study
 from .text.conllu import conllu_blocks as conllu_blocks
 from .text.conllu import parse_conllu as parse_conllu
 from .text.conllu import read_conllu as read_conllu
+from .text.frames import Frames as Frames
+from .text.repertoire import Repertoire as Repertoire
 from .text.treebank import Treebank as Treebank
 from .text.trees import Sentence as Sentence
 from .text.trees import Token as Token
 from .text.utterances import Utterance as Utterance
+from .text.wording import Wording as Wording
 from .tuning.search import tune as tune

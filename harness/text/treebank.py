@@ -85,6 +85,11 @@ class Treebank:
         return np.cumsum(self.lengths, dtype=np.int64) - self.lengths
 
     @property
+    def sentence_of_words(self) -> NDArray[np.intp]:
+        """The index of each word's sentence."""
+        return np.repeat(np.arange(len(self)), self.lengths)
+
+    @property
     def parents(self) -> NDArray[np.int32]:
         """The index of each word's head. A root is its own parent."""
         heads = self.words["head"].to_numpy()
