@@ -1,14 +1,14 @@
 """The Flask application, and what holds for every request."""
 
-import ipaddress
-import re
 import secrets
 from collections.abc import Collection
 
-from flask import Flask, Response, redirect, request
+from flask import Flask, redirect, request
 from flask.typing import ResponseReturnValue
 from flask_login import LoginManager, current_user
 from flask_wtf.csrf import CSRFProtect
+
+from harness.helpers.serving import create_site
 
 from .. import api
 from . import accounts, fields, names, notebook, query, state
@@ -17,18 +17,12 @@ from .pages import account, download, errors, grammars, sentences
 from .repeats import Repeats
 
 LARGEST_FORM = 2 << 20
-_HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; "
-    "img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
-    "frame-ancestors 'none'",
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "same-origin",
-}
 
 
 def create_app(database: Database, host_names: Collection[str] = (), https: bool = False) -> Flask:
     """It answers at any numeric address, at localhost and at `host_names`."""
-    app = Flask(__name__)
+    remedy = "Start it with --public-url to add one."
+    app = create_site(__name__, {"localhost", *host_names}, remedy, any_number=True)
     app.config.update(
         SECRET_KEY=database.secret_key,
         # Browsers let no sibling domain set a cookie with this prefix.
@@ -41,9 +35,7 @@ def create_app(database: Database, host_names: Collection[str] = (), https: bool
         WTF_CSRF_SSL_STRICT=False,  # it fails behind a proxy that rewrites Host
     )
     app.extensions["explorer"] = shared = state.State(database)
-    app.before_request(lambda: _refuse_other_hosts({"localhost", *host_names}))
     app.before_request(_tidy_url)
-    app.after_request(_add_headers)
     Repeats(app)
     CSRFProtect(app)
     # Its context processor would read the database even for the page that says it cannot be read.
@@ -57,8 +49,7 @@ def create_app(database: Database, host_names: Collection[str] = (), https: bool
 
 def _prepare_templates(app: Flask) -> None:
     jinja = app.jinja_env
-    jinja.trim_blocks = jinja.lstrip_blocks = True
-    jinja.filters.update(number="{:,}".format, digest=fields.digest)
+    jinja.filters.update(digest=fields.digest)
     jinja.globals.update(
         api=api,
         query=query,
@@ -71,23 +62,6 @@ def _prepare_templates(app: Flask) -> None:
         LONGEST_ANNOTATION=notebook.LONGEST_ANNOTATION,
         SHORTEST_PASSWORD=accounts.SHORTEST_PASSWORD,
     )
-    for name in jinja.list_templates():
-        jinja.get_template(name)  # compiled now, so that the first visitor does not wait
-
-
-def _refuse_other_hosts(allowed: Collection[str]) -> Response | None:
-    """Another site could point its own name at this address, but it cannot do so with a number.
-
-    Flask's TRUSTED_HOSTS can admit neither every number nor an IPv6 address.
-    """
-    name = re.sub(r":\d+$", "", request.host).strip("[]").lower()
-    try:
-        if name not in allowed:
-            ipaddress.ip_address(name)
-    except ValueError:
-        message = "This server does not go by that name. Start it with --public-url to add one.\n"
-        return Response(message, 400, mimetype="text/plain")
-    return None
 
 
 def _tidy_url() -> ResponseReturnValue | None:
@@ -97,9 +71,3 @@ def _tidy_url() -> ResponseReturnValue | None:
     if "" in request.args.values() or any(query.spelt_right(key) != key for key in request.args):
         return redirect(query.this_url())
     return None
-
-
-def _add_headers(response: Response) -> Response:
-    response.headers.update(_HEADERS)
-    response.headers.setdefault("Cache-Control", "no-store")  # a lab's computers are shared
-    return response

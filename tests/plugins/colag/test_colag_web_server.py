@@ -101,8 +101,8 @@ def test_an_open_server_warns_and_trusts_no_proxy(tmp_path, monkeypatch, capsys,
 
     # A stand-in, so that the test opens no port to other computers.
     listener = Mock(getsockname=lambda: ("0.0.0.0", 8611))
-    monkeypatch.setattr(server, "_listen", lambda host, port: nullcontext(listener))
-    monkeypatch.setattr(server, "create_server", create := Mock())
+    monkeypatch.setattr(server, "listen", lambda *_: nullcontext(listener))
+    monkeypatch.setattr(server, "server_for", create := Mock())
     server.run(tmp_path / "users.sqlite", "0.0.0.0", 0, public_url)
     assert "passwords travel unencrypted" in capsys.readouterr().err
     assert "trusted_proxy" not in create.call_args.kwargs
