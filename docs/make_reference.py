@@ -11,7 +11,6 @@ import harness
 from harness.cli import harness as root
 from harness.helpers.commands import load_registry
 from harness.plugin.registry import PLURALS
-from harness.runs.samples import RunSample
 
 CALLS = (
     *("run", "dry_run", "export_report", "babble", "tune", "read_corpus"),
@@ -19,8 +18,12 @@ CALLS = (
     *("open_corpus", "read_conllu", "parse_conllu", "conllu_blocks"),
 )
 CLASSES = {
-    "Run": (harness.Run, "results rows table sample"),
-    "Sample": (RunSample, "sentences utterances treebank constructicon space words_seen best"),
+    "Run": (harness.Run, "results rows table sample samples"),
+    "Sample": (
+        harness.RunSample,
+        "sentences utterances treebank constructicon space neighbours words_seen best",
+    ),
+    "Neighbours": (harness.Neighbours, "find of"),
     "Treebank": (harness.Treebank, "texts lengths column split take written"),
     "Sentence": (harness.Sentence, "root"),
     "Token": (harness.Token, ""),
@@ -29,7 +32,7 @@ CLASSES = {
     "Space": (harness.Space, "vector neighbours"),
     "Mean": (harness.Mean, "of of_share of_ratio of_means"),
 }
-HELPERS = ("text", "files", "compiling", "commands")
+HELPERS = ("text", "files", "compiling", "commands", "serving")
 PYTHON = """## Python
 
 `settings` are the flags of `harness run`, with `_` for `-`. A corpus, model, parser or metric is
@@ -70,7 +73,7 @@ def members(owner: object, names: list[str]) -> str:
 
 def class_section(name: str, cls: type, names: str) -> str:
     parts = [f"### {name}\n", f"{inspect.getdoc(cls)}\n"]
-    if is_dataclass(cls) and cls is not RunSample:
+    if is_dataclass(cls) and cls is not harness.RunSample:
         parts.append(f"Fields: {', '.join(f'`{each.name}`' for each in fields(cls))}.\n")
     return "\n".join([*parts, members(cls, names.split())] if names else parts)
 

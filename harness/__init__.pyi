@@ -18,6 +18,7 @@ from .base.options import Tune as Tune
 from .catenae.constructicon import Constructicon as Constructicon
 from .catenae.lists import Catenae as Catenae
 from .catenae.lists import Kind as Kind
+from .catenae.neighbours import Neighbours as Neighbours
 from .catenae.rules import Rules as Rules
 from .catenae.rules import SpaceRules as SpaceRules
 from .catenae.space import Space as Space
@@ -53,6 +54,7 @@ from .reading.summary import CorpusSummary as CorpusSummary
 from .report.export import export_report as export_report
 from .runs.babbling import babble as babble
 from .runs.results import Run as Run
+from .runs.samples import RunSample as RunSample
 from .search.constructions import Construction as Construction
 from .stats.items import Mean as Mean
 from .study.settings import Study as Study

@@ -15,6 +15,7 @@ from .drawing import render
 from .results import Result
 
 if TYPE_CHECKING:
+    from ..catenae.neighbours import Neighbours
     from ..catenae.space import Targets
 
 Numbers = Mapping[str, float | Undefined]
@@ -22,6 +23,7 @@ Numbers = Mapping[str, float | Undefined]
 SHOWN = "shown"
 """The folder, within a step's output, of the tables and figures."""
 SPACE = "space-targets"
+NEIGHBOURS = "neighbours.parquet"
 FINDINGS = "findings.json"
 
 
@@ -124,6 +126,8 @@ class Findings:
     """Plain sentences for the top of the report."""
     space: "Targets | None" = None
     """From `prepare`: the targets of the metric's spaces, for `run.sample(...).space` to use."""
+    neighbours: "Neighbours | None" = None
+    """Those in the sample's space, which `run.sample(...).neighbours` gives back."""
 
     def save(self, folder: Path) -> None:
         """`SavedFindings.load` reads them back."""
@@ -131,6 +135,8 @@ class Findings:
         shown.mkdir(parents=True, exist_ok=True)
         if self.space:
             self.space.save(shown / SPACE)
+        if self.neighbours:
+            self.neighbours.save(shown / NEIGHBOURS)
         saved = SavedFindings(
             {name: Result.of(value) for name, value in self.numbers.items()},
             [table.save(shown) for table in self.tables if table.rows],

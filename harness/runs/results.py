@@ -16,7 +16,7 @@ from .entries import Area, Row
 from .ingredients import on_corpus
 from .manifest import PluginRecord, RunRecord
 from .reading import Stored, read_entries, read_runs
-from .samples import RunSample, find_sample
+from .samples import RunSample, all_samples, find_sample
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -72,8 +72,11 @@ class Run:
                 rows.append(_flat(row if self.is_current(each) else _outdated(row)))
         return rows
 
-    def table(self, name: str) -> "DataFrame":
-        """Every metric's table of that name, stacked, with columns that say whose rows they are."""
+    def table(self, name: str, **coordinates: Any) -> "DataFrame":
+        """Every metric's table of that name, stacked, with columns that say whose rows they are.
+
+        With coordinates, such as `model` and `seed`, only the tables that have those values.
+        """
         from pandas import DataFrame
 
         found = [(each, table) for each in self.entries for table in each.entry.tables]
@@ -82,7 +85,7 @@ class Run:
             raise HarnessError(f"{self.folder} has no table {name!r}. It has {', '.join(names)}.")
         rows = []
         for each, table in found:
-            if table.name == name:
+            if table.name == name and coordinates.items() <= vars(each.entry.at).items():
                 whose = {**each.entry.at.given(), "metric": each.entry.metric}
                 if table.sample:
                     whose["sample"] = table.sample
@@ -96,6 +99,10 @@ class Run:
         out any on which the run has one value. With no `stage`, it is the best.
         """
         return find_sample(self.folder, self.stored(*Area), coordinates)
+
+    def samples(self) -> list[RunSample]:
+        """Every stage, and then every input, control and reference. `at` says which each is."""
+        return all_samples(self.folder, self.stored(*Area))
 
     @cached_property
     def entries(self) -> list[Stored]:

@@ -9,8 +9,9 @@ from ..base.errors import HarnessError, Undefined
 from ..base.folders import MANIFEST
 from ..base.options import did_you_mean
 from ..catenae.rules import SpaceRules
-from ..plugin.findings import SPACE
+from ..plugin.findings import NEIGHBOURS, SPACE
 from ..plugin.job import Job
+from ..plugin.model import Stage
 from ..plugin.sample import Sample
 from ..study.coordinates import AXES, INPUT, REFERENCE, Coordinates
 from ..text.sentences import count_words, read_sentences
@@ -21,6 +22,7 @@ from .reading import Stored
 
 if TYPE_CHECKING:
     from ..catenae.constructicon import Constructicon
+    from ..catenae.neighbours import Neighbours
     from ..catenae.space import Space, Targets
 
 _NEEDING = {"text": "babble", "treebank": "trees", "constructicon": "catenae"}
@@ -64,6 +66,20 @@ class RunSample(Sample):
 
         return Space.build(self.constructicon, self._targets())
 
+    @cached_property
+    def neighbours(self) -> "Neighbours | None":
+        """The nearest catenae to each in its space, if one of the run's metrics stored them."""
+        from ..catenae.neighbours import Neighbours
+
+        names = [f"{sample_folder(self.at)}/{NEIGHBOURS}"]
+        if self.at.model == INPUT:
+            names.append(NEIGHBOURS)  # from a metric's `prepare`
+        for each in self._entries_here(Area.METRICS):
+            for name in names:
+                if name in each.entry.files:
+                    return Neighbours.load(each.folder / name)
+        return None
+
     def _targets(self) -> "Targets":
         """Those that a metric chose for the largest input, or else the default ones."""
         from ..catenae.space import Targets
@@ -97,14 +113,18 @@ class RunSample(Sample):
         )
 
 
-def find_sample(folder: Path, stored: list[Stored], coordinates: dict[str, Any]) -> RunSample:
-    from loky import cpu_count
+def all_samples(folder: Path, stored: list[Stored]) -> list[RunSample]:
+    stages, others = _places(stored)
+    places = [(at, stage) for at, own in stages.items() for stage in own]
+    return [
+        _open(folder, stored, at, stage) for at, stage in [*places, *dict.fromkeys(others).items()]
+    ]
 
-    entries = [each for each in stored if each.entry.area is Area.SAMPLES]
+
+def find_sample(folder: Path, stored: list[Stored], coordinates: dict[str, Any]) -> RunSample:
     wanted = _wanted(coordinates)
     number = wanted.pop("stage", None)
-    stages = {each.entry.at: each.entry.stages for each in entries if each.entry.stages}
-    others = [row.at for each in entries if not each.entry.at.model for row in each.entry.rows]
+    stages, others = _places(stored)
     if "reference" in wanted:
         wanted.setdefault("model", REFERENCE)
     if wanted.get("model") == REFERENCE:
@@ -112,6 +132,19 @@ def find_sample(folder: Path, stored: list[Stored], coordinates: dict[str, Any])
     places = [*stages, *others] if "model" in wanted else list(stages)
     at = choose_one(places, wanted, folder, "sample", lambda axis: f"{axis}=")
     stage = choose_stage(stages[at], number, folder) if at in stages else None
+    return _open(folder, stored, at, stage)
+
+
+def _places(stored: list[Stored]) -> tuple[dict[Coordinates, list[Stage]], list[Coordinates]]:
+    """Each learner with its stages, and the inputs, controls and references."""
+    entries = [each.entry for each in stored if each.entry.area is Area.SAMPLES]
+    stages = {entry.at: entry.stages for entry in entries if entry.stages}
+    return stages, [row.at for entry in entries if not entry.at.model for row in entry.rows]
+
+
+def _open(folder: Path, stored: list[Stored], at: Coordinates, stage: Stage | None) -> RunSample:
+    from loky import cpu_count
+
     if stage:
         at = at.at(stage=stage.number)
     sample = RunSample(

@@ -60,6 +60,27 @@ def test_a_samples_space_has_the_cosines_of_the_report(run):
     assert found == approx(list(pairs["stage 1"]), abs=1e-4)
 
 
+@pytest.mark.parametrize("which", [{"stage": 1}, {"model": "input"}, {"model": "shuffled"}])
+def test_stored_neighbours_are_those_of_the_space(run, which):
+    sample = run.sample(**which)
+    for catena in sample.neighbours.table["catena"].to_pylist()[::25]:
+        names, cosines = zip(*sample.neighbours.of(catena), strict=True)
+        assert cosines == approx([each for _, each in sample.space.neighbours(catena)], abs=1e-3)
+        own = [sample.space.vector(name) @ sample.space.vector(catena) for name in names]
+        assert cosines == approx(own, abs=1e-3)
+        assert catena not in names
+    assert sample.neighbours.of("[no such]") == []
+
+
+def test_a_run_lists_its_samples_and_gives_one_learners_table(run):
+    names = [sample.name for sample in run.samples()]
+    assert names[:2] == ["1", "2"]
+    assert sorted(names[2:]) == ["held-out", "input", "parrot", "shuffled"]
+    assert run.samples()[0].sentences == run.sample(stage=1).sentences
+    assert len(run.table("minimal-pairs", seed=1)) == len(run.table("minimal-pairs"))
+    assert run.table("minimal-pairs", seed=2).empty
+
+
 def test_a_run_that_built_no_space_has_one_all_the_same(cli, tmp_path):
     cli("run", *CELL, "--metric", "novelty", "--out", "r")
     [(_, cosine)] = harness.Run(tmp_path / "r").sample().space.neighbours("[the _NOUN]", 1)

@@ -36,7 +36,7 @@ class Abstraction(harness.Metric, harness.SpaceRules, default=True):
 
         return prepare(self, self._included(), input, job.folder)
 
-    def measure(self, sample: harness.Sample, input: harness.Input) -> harness.Numbers:
+    def measure(self, sample: harness.Sample, input: harness.Input) -> harness.Findings:
         from .targets import measure
 
         return measure(self, sample, input)

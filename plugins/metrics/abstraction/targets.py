@@ -42,8 +42,9 @@ def prepare(
     np.save(folder / "pairs.npy", targets.pairs)
     found = harness.Findings({"targets": len(targets.catenae), "pairs": len(targets.pairs)})
     if len(targets.pairs):
-        found.numbers = {**found.numbers, **_in_space(options, input, targets, folder)}
-        found.space = chosen
+        in_space = _in_space(options, input, targets, folder)
+        found.numbers = {**found.numbers, **in_space.numbers}
+        found.space, found.neighbours = chosen, in_space.neighbours
     places = Catenae.from_spellings(listed).positions_in(targets.catenae)
     if rare := [catena for catena, place in zip(listed, places, strict=True) if place < 0]:
         found.statements.append(
@@ -55,7 +56,7 @@ def prepare(
 
 def measure(
     options: "Abstraction", sample: harness.Sample, input: harness.Input
-) -> harness.Numbers:
+) -> harness.Findings:
     return _in_space(options, sample, Targets.load(input), sample.job.folder)
 
 
@@ -68,14 +69,15 @@ def cosines_of(sample: harness.Sample, targets: Targets) -> NDArray[np.float64]:
 
 def _in_space(
     options: "Abstraction", sample: harness.Sample, targets: Targets, folder: Path
-) -> harness.Numbers:
+) -> harness.Findings:
     chosen = harness.Targets(targets.catenae, options.dimensions)
     space = harness.Space.build(sample.constructicon, chosen)
     found = space.cosines(targets.pairs)
     np.save(folder / _COSINES, found)
     defined = found[np.isfinite(found)]
-    return {
+    numbers = {
         "coverage": space.held.mean(),
         "pairs_with_cosine": len(defined),
         "mean_cosine": defined.mean() if len(defined) else Undefined("it holds no minimal pair"),
     }
+    return harness.Findings(numbers, neighbours=harness.Neighbours.find(space))
