@@ -23,6 +23,7 @@ from .catenae.rules import Rules as Rules
 from .catenae.rules import SpaceRules as SpaceRules
 from .catenae.space import Space as Space
 from .catenae.space import Targets as Targets
+from .plugin.answers import Answer as Answer
 from .plugin.corpus import ChildUtterance as ChildUtterance
 from .plugin.corpus import Corpus as Corpus
 from .plugin.corpus import FileCorpus as FileCorpus

@@ -8,6 +8,7 @@ from typing import ClassVar, get_args, get_origin
 
 from ..base.errors import HarnessError
 from ..base.options import did_you_mean
+from .answers import QUESTIONS, Answer
 from .component import Component
 from .metric import Metric, Need
 
@@ -45,6 +46,12 @@ def check_declarations(plugin: Component) -> None:
         if need not in known:
             hint = did_you_mean(str(need), known)
             raise HarnessError(f"{owner} needs {need!r}.{hint} Choose from {', '.join(known)}.")
+    for answer in plugin.answers if isinstance(plugin, Metric) else ():
+        if not isinstance(answer, Answer) or answer.question not in QUESTIONS:
+            raise HarnessError(
+                f"{owner}: answers holds {answer!r}. Give a harness.Answer, whose question is one "
+                f"of {', '.join(QUESTIONS)}."
+            )
 
 
 def _interfaces(cls: type[Component]) -> list[type[Component]]:

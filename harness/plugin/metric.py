@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import ClassVar, Literal
 
+from .answers import Answer
 from .component import Component
 from .corpus import Corpus
 from .findings import Findings, Numbers
@@ -29,7 +30,16 @@ class Metric(Component):
     legend: ClassVar[str] = ""
     """A sentence on those headings, to stand below the tables."""
     lower_is_better: ClassVar[bool] = False
-    """Of the first of those measures, for the leaderboard."""
+    """Of the first of those measures, for the leaderboard of a run in which nothing `answers`."""
+    answers: ClassVar[tuple[Answer, ...]] = ()
+    """The measures that belong on the report's first screen, each with the question it answers."""
+    terms: ClassVar[dict[str, str]] = {}
+    """The terms in its tables, figures and statements, each with its definition."""
+    concludes: ClassVar[bool] = False
+    """Whether what it finds across a whole study belongs on the first screen and ends the run.
+
+    That is the statements of its comparison, and the tables of it that are `in_terminal`.
+    """
     assumes_input: ClassVar[bool] = False
     """Whether it asks what the learner itself has heard, as a measure of copying does.
 

@@ -166,12 +166,7 @@ class _Collector:
         entry, plugin = Entry(area=Area.METRICS, at=self._home(at)), metric.plugin
         entry.metric, entry.ingredients = metric.label, self.ingredients.of_metric(metric)
         if not entry.at.model:
-            entry.presentation = Presentation(
-                headline=plugin.headline,
-                legend=plugin.legend,
-                contrast=plugin.contrast,
-                lower_is_better=plugin.lower_is_better,
-            )
+            entry.presentation = Presentation.of(plugin)
         return self._draft(entry, source)
 
     def _draft(self, entry: Entry, source: Source, at: Coordinates | None = None) -> Draft:

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from typing import Any, Self
 
 from ..base.labels import slug
 from ..pipeline.babbling import Limits
 from ..pipeline.learning import stage_folder
+from ..plugin.answers import Answer
 from ..plugin.findings import SavedFigure, SavedTable
+from ..plugin.metric import Metric
 from ..plugin.model import Stage
 from ..plugin.results import Result
 from ..study.coordinates import Coordinates
@@ -52,6 +54,22 @@ class Presentation:
     legend: str = ""
     contrast: str = ""
     lower_is_better: bool = False
+    answers: list[Answer] | None = None
+    """None in a folder from before metrics declared them."""
+    terms: dict[str, str] = field(default_factory=dict)
+    concludes: bool = False
+
+    @classmethod
+    def of(cls, metric: Metric | type[Metric]) -> Self:
+        return cls(
+            headline=metric.headline,
+            legend=metric.legend,
+            contrast=metric.contrast,
+            lower_is_better=metric.lower_is_better,
+            answers=list(metric.answers),
+            terms=metric.terms,
+            concludes=metric.concludes,
+        )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,6 +7,9 @@ from pydantic import PositiveInt
 
 import harness
 
+CHANCE = 0.025
+"""The share of pairs that falls on each side of the null's 95% range when nothing is learnt."""
+
 
 class Abstraction(harness.Metric, harness.SpaceRules, default=True):
     """How far abstract catenae drift from their instances in distributional space."""
@@ -17,6 +20,25 @@ class Abstraction(harness.Metric, harness.SpaceRules, default=True):
         "Coverage is the share of the input's frequent catenae that occur, and cosine the mean "
         "similarity of a catena and its more abstract counterpart."
     )
+    answers = (
+        harness.Answer(
+            "abstraction",
+            "share_above_null",
+            "the share of patterns that drifted from their instances during learning, and its "
+            "null the share that drew closer",
+            null="share_below_null",
+            margin=CHANCE,
+        ),
+    )
+    terms: ClassVar[dict[str, str]] = {
+        "minimal pair, cat1, cat2": "A catena, cat1, and a more abstract one that covers it, cat2, "
+        "such as [the dog] and [_DET _NOUN]. f(cat1) is the frequency of cat1.",
+        "cosine": "How alike the company is that two catenae keep in a sample. 1 is the same.",
+        "shift": "How far a pair's cosine fell from an early stage to the last. It is positive if "
+        "the two moved apart, as they should when a pattern comes loose from its instance.",
+        "null": "The same shift between two babbles of the last stage, where nothing was learnt.",
+        "H, ε², δ": "The Kruskal–Wallis statistic, its effect size, and Cliff's effect size.",
+    }
     measures_input = False  # `prepare` does
     libraries = ("scipy", "scikit-posthocs")
     presets: ClassVar[dict[str, dict[str, Any]]] = {"paper": {"first_stage": "first"}}

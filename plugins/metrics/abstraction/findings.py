@@ -6,7 +6,7 @@ import numpy as np
 
 from harness import Findings, Series, Undefined
 
-from . import figures, tables
+from . import CHANCE, figures, tables
 from .shifts import SIDES, Shifts, first_stage
 from .statistics import Array, Curve
 from .targets import Targets, cosines_of
@@ -87,11 +87,16 @@ def _statements(shifts: Shifts, numbers: dict[str, Any], between: str) -> list[s
     )
     if isinstance(shifts.marks, Undefined):
         return [f"{said} Nothing can be concluded from that, since {shifts.marks}."]
+    apart, together = numbers["share_above_null"], numbers["share_below_null"]
     said += (
         f" Two babbles of one stage differ by {abs(numbers['mean_shift_null']):.3f}. Against that "
-        f"null, {numbers['share_above_null']:.1%} of pairs moved apart, as abstraction predicts, "
-        f"and {numbers['share_below_null']:.1%} moved together; chance gives about 2.5% each."
+        f"null, {apart:.1%} of pairs moved apart and {together:.1%} moved together; chance gives "
+        f"about {CHANCE:.1%} each. "
     )
+    if apart - together > CHANCE:
+        said += "So clearly more moved apart than together, as abstraction predicts."
+    else:
+        said += "Abstraction predicts that clearly more move apart than together, and they did not."
     curve = shifts.curves["difference"]
     if not isinstance(curve, Curve):
         return [said]

@@ -69,8 +69,9 @@ def bin_tests(shifts: Shifts, between: str) -> tuple[list[Table], dict[str, Any]
             suffix = f"{side}_null" if name == "null" else side
             numbers |= {f"kruskal_p_{suffix}": whole["p"], f"epsilon_squared_{suffix}": whole["ε²"]}
     caption = (
-        f"Does input cosine differ between bins of mean shift ({between})? The null, two babbles "
-        "of the last stage, is often significant too, so compare the effect sizes ε²."
+        "A pair is a catena (cat1) and a more abstract one (cat2), and its shift is how far they "
+        f"moved apart {between}. Does input cosine differ between bins of mean shift? The null, "
+        "two babbles of the last stage, is often significant too, so compare the effect sizes ε²."
     )
     detail = f"With Holm's correction, and Cliff's δ. A p of {SMALLEST_P} stands for any smaller."
     return [

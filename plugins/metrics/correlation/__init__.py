@@ -17,7 +17,22 @@ class CatenaeCorrelation(harness.Metric, default=True):
     needs = ("text", "treebank", "constructicon")
     measures_input = False
     headline: ClassVar[dict[str, str]] = {"rho": "ρ", "jaccard": "Jaccard"}
-    legend = "ρ and Jaccard compare a sample's top catenae with the input's."
+    legend = (
+        "ρ is the rank correlation between a sample's strongest catenae and the input's, and "
+        "Jaccard the overlap of those two lists."
+    )
+    answers = (
+        harness.Answer(
+            "nearness", "rho", "how alike a sample and the input rank their constructions"
+        ),
+        harness.Answer("unknown words", "share_unknown_words"),
+    )
+    terms: ClassVar[dict[str, str]] = {
+        "MI": "Mutual information: how much more often a catena occurs than its elements would "
+        "give by chance, weighted by its frequency. The strongest catenae have the highest MI.",
+        "lexical, partly filled, abstract": "A catena of word forms alone, of some, and of none.",
+        "G²": "The log-likelihood ratio: how surely two frequencies differ.",
+    }
     libraries = ("scipy",)
     citations = (
         "Van de Cruys, T. (2011). Two multivariate generalizations of pointwise mutual "
@@ -34,12 +49,18 @@ class CatenaeCorrelation(harness.Metric, default=True):
 
     def measure(self, sample: harness.Sample, input: harness.Input) -> harness.Numbers:
         from .agreement import against_input
+        from .vocabulary import share_unknown
 
-        return against_input(sample.constructicon, input.constructicon, self.top, self.top_of_kind)
+        return {
+            **against_input(sample.constructicon, input.constructicon, self.top, self.top_of_kind),
+            "share_unknown_words": share_unknown(sample.treebank, input.kept),
+        }
 
     def prepare(self, input: harness.Input, job: harness.Job) -> harness.Findings:
         from .listings import input_listings
+        from .vocabulary import save_vocabulary
 
+        save_vocabulary(input.treebank, job.folder)
         if input.sample_words < _FEWEST_WORDS:
             logging.getLogger("harness").warning(
                 f"Samples of under {_FEWEST_WORDS:,} words make ρ unreliable: gibberish can "

@@ -52,6 +52,7 @@ class Side:
 
 def compare_study(study: Sequence[Series], top: int, longest: int) -> Findings:
     found, by_parser = Findings(), defaultdict(list)
+    study = sorted(study, key=lambda series: series.model)  # whatever order they were named in
     for series in study:
         by_parser[series.parser].append(series)
     for parser, own in by_parser.items():
@@ -96,7 +97,8 @@ def _across_parsers(study: Sequence[Series], top: int) -> Iterator[dict[str, Any
 
 def _across_corpora(study: list[Series], top: int, longest: int, found: Findings, tag: str) -> None:
     chosen: dict[tuple[str, str], Side] = {}
-    for series in study:
+    order = [series.corpus for series in study]
+    for series in sorted(study, key=lambda series: order.index(series.corpus)):
         chosen.setdefault((series.corpus, "input"), Side(series.corpus, "input", series.input))
         if not series.best.undefined:  # the first seed stands for its model
             side = Side(series.corpus, series.model, series.best)

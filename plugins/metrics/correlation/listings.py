@@ -12,6 +12,7 @@ from harness.helpers.text import count_words
 from .agreement import KINDS
 
 _SHOWN = 15
+_FEWEST_OCCURRENCES = 5  # below which G² is no guide, and a slip would pass for a habit
 _KIND_NAMES = {"lexical": "lexical", "partial": "partly filled", "abstract": "abstract"}
 _LEGEND = "A form is written dog, a part of speech _NOUN and a relation @obj."
 
@@ -61,7 +62,7 @@ def misproduced(series: harness.Series, top: int) -> list[Table]:
 
     def table(direction: str, sign: int, source: str) -> Table:
         order = np.argsort(-sign * signed, kind="stable")
-        order = order[sign * signed[order] > 0]
+        order = order[((sign * signed > 0) & (counts[source] >= _FEWEST_OCCURRENCES))[order]]
         chosen = np.concatenate([order[catenae.is_kind(kind)[order]][:300] for kind in KINDS])
         # One stretch of words gives dozens of catenae. One for each example says more.
         distinct: dict[str, dict[str, Any]] = {}
@@ -73,9 +74,9 @@ def misproduced(series: harness.Series, top: int) -> list[Table]:
         rows = _first_of_each_kind(list(distinct.values()))
         caption = (
             f"Stage {series.best.name}, {series.best_title}, against the input: frequencies per "
-            "10,000 words, for the lexical, partly filled and abstract catenae of highest "
-            "log-likelihood ratio. "
-            f"Held-out shows how much real text varies. Examples are from the {source}."
+            "10,000 words, for the lexical, partly filled and abstract catenae of highest G². "
+            f"Each occurs at least {_FEWEST_OCCURRENCES} times in the {source}, which gives the "
+            "examples. Held-out shows how much real text varies."
         )
         return Table(f"{direction}produced", f"Most {direction}-produced catenae", rows, caption)
 

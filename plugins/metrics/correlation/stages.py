@@ -37,25 +37,26 @@ def compare_stages(series: Series, top: int) -> Findings:
 
 def _statement(series: Series) -> str:
     best = series.best.numbers.get("rho")
-    ceiling, floor = (series.controls[name].numbers.get("rho") for name in ("held-out", "shuffled"))
-    if best is None or ceiling is None or floor is None:
+    held_out, shuffled = (
+        series.controls[name].numbers.get("rho") for name in ("held-out", "shuffled")
+    )
+    if best is None or held_out is None or shuffled is None:
         return f"ρ is undefined for {series.best_title} or for a control. The table says why."
-    nearer = "held-out text" if abs(best - ceiling) < abs(best - floor) else "shuffled words"
-    opening = (
-        f"At {series.best_title} ({series.best.name} of {len(series.stages)}), the babble's "
+    is_children = series.best.stage is not None and series.best.stage.age_months is not None
+    whose, earliest = ("children's", "youngest age") if is_children else ("babble's", "first stage")
+    said = [
+        f"At {series.best_title} ({series.best.name} of {len(series.stages)}), the {whose} "
         f"constructions correlate with the input's at ρ = {best:.2f}."
-    )
-    said = (
-        f"{opening} Held-out text gives {ceiling:.2f} and shuffled words {floor:.2f}, so the "
-        f"babble is nearer to {nearer}."
-    )
-    held_out = sum(map(count_words, series.controls["held-out"].sentences))
-    if held_out < 0.99 * series.input.sample_words:
-        said = (
-            f"{opening} Shuffled words give {floor:.2f}. Held-out text gives {ceiling:.2f}, but it "
-            "is smaller than the babble, so compare it with the table's cut column."
-        )
+    ]
     first = series.stages[0].numbers.get("rho")
     if first is not None and series.stages[0] is not series.best:
-        said += f" The first stage had {first:.2f}."
-    return said + " Copying would score highly too, so ρ alone does not show generalisation."
+        said.append(f"The {earliest} had {first:.2f}.")
+    said.append(f"Held-out text gives {held_out:.2f} and shuffled words {shuffled:.2f}.")
+    held_out_words = sum(map(count_words, series.controls["held-out"].sentences))
+    if held_out_words < 0.99 * series.input.sample_words:
+        said.append("Held-out is the smaller sample, so compare it with the table's cut column.")
+    if is_children:
+        said.append(
+            "Children say other things than adults do, so a low ρ does not show a want of grammar."
+        )
+    return " ".join(said)

@@ -10,9 +10,17 @@ class Novelty(harness.Metric):
 
     needs = ("text", "constructicon")
     headline: ClassVar[dict[str, str]] = {
-        "novel_sentences": "new sent.",
-        "novel_3grams": "new 3-gram",
+        "novel_sentences": "new sentences",
+        "novel_3grams": "new 3-grams",
     }
+    legend = (
+        "New sentences and new 3-grams are the shares of a sample's sentences, and of its runs of "
+        "three words, that the input lacks."
+    )
+    answers = (
+        harness.Answer("new sentences", "novel_sentences", "the share that the input lacks"),
+        harness.Answer("unknown words", "novel_words"),
+    )
     assumes_input = True
     measures_input = False
     contrast = (
