@@ -1,7 +1,9 @@
 """Cleaning sentences, counting their words and storing them, as the core does."""
 
 from ..base.labels import short
+from ..plugin.items import item_name
 from ..reading.repeats import Repeats
+from ..text.conventions import Conventions
 from ..text.language import is_unspaced
 from ..text.sentences import (
     attach_punctuation,
@@ -14,11 +16,13 @@ from ..text.sentences import (
 )
 
 __all__ = [
+    "Conventions",
     "Repeats",
     "attach_punctuation",
     "clean",
     "count_words",
     "is_unspaced",
+    "item_name",
     "read_sentences",
     "short",
     "space_words",

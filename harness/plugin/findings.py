@@ -1,4 +1,4 @@
-"""What a metric returns: numbers, tables, figures and plain statements."""
+"""What a metric returns: numbers, tables, figures, plain statements and rows for items."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -12,6 +12,7 @@ from ..base.labels import slug
 from ..base.records import from_json
 from ..base.spreadsheets import as_csv
 from .drawing import render
+from .items import Items, SavedItems
 from .results import Result
 
 if TYPE_CHECKING:
@@ -58,6 +59,7 @@ class SavedFindings:
     tables: list[SavedTable] = field(default_factory=list)
     figures: list[SavedFigure] = field(default_factory=list)
     statements: list[str] = field(default_factory=list)
+    items: SavedItems | None = None
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -128,6 +130,11 @@ class Findings:
     """From `prepare`: the targets of the metric's spaces, for `run.sample(...).space` to use."""
     neighbours: "Neighbours | None" = None
     """Those in the sample's space, which `run.sample(...).neighbours` gives back."""
+    items: Items | None = None
+    """Columns with a row for each item, for `Run.items`. They reach no page and no export.
+
+    The column `item` holds a name that only this item has, and that it has in every sample.
+    """
 
     def save(self, folder: Path) -> None:
         """`SavedFindings.load` reads them back."""
@@ -142,6 +149,7 @@ class Findings:
             [table.save(shown) for table in self.tables if table.rows],
             [figure.save(shown) for figure in self.figures],
             list(self.statements),
+            None if self.items is None else SavedItems.save(self.items, folder),
         )
         write_json(folder / FINDINGS, asdict(saved))
 

@@ -108,6 +108,8 @@ class Model(Component):
     """Whether `learn` reads `training.corpus`, which then belongs in its cache key."""
     brings_text: ClassVar[bool] = False
     """Whether it recites text from elsewhere, which it should first pass through `as_babble`."""
+    gives_probabilities: ClassVar[bool] = True
+    """False if its scores only rank sentences, as a masked model's pseudo-log-likelihoods do."""
 
     @abstractmethod
     def learn(self, training: Training) -> Iterable[Snapshot]:

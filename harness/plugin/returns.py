@@ -9,6 +9,7 @@ from typing import Any
 from ..base.errors import HarnessError
 from .component import Component
 from .findings import Figure, Findings, Table
+from .items import fault_in
 from .job import Job
 from .model import Babbling, Model, Snapshot, Training
 from .parser import Parser
@@ -79,6 +80,9 @@ def checked_findings(metric: Component, method: str, given: Any) -> Findings:
         items = getattr(findings, field)
         if isinstance(items, str) or not all(isinstance(each, kind) for each in items):
             raise _fault(metric, method, f"gave wrong {field}", f"Give a list of {kind.__name__}")
+    if findings.items is not None and (fault := fault_in(findings.items)):
+        remedy = "Give columns of text or numbers, with a name for each row in `item`"
+        raise _fault(metric, method, f"gave items with {fault}", remedy)
     return findings
 
 

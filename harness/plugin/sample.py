@@ -87,6 +87,12 @@ class Sample:
         results = SavedFindings.load(self.folders["kept"]).numbers
         return {name: each.value for name, each in results.items() if each.value is not None}
 
+    @property
+    def items(self) -> "DataFrame | None":
+        """The rows that this metric's `measure` kept for this sample's items, if it kept any."""
+        saved = SavedFindings.load(self.folders["kept"]).items
+        return saved.load(self.folders["kept"]).to_pandas() if saved else None
+
     def score(self, sentences: Sequence[str]) -> Sequence[float]:
         """The snapshot's log probabilities. Raises `Undefined` if there is no model to ask."""
         if self.model is None:

@@ -1,4 +1,4 @@
-"""Picking one learner or sample of a run by its coordinates."""
+"""Picking the learners or samples of a run by their coordinates."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -6,6 +6,7 @@ from typing import Any
 
 from ..base.errors import HarnessError
 from ..base.labels import short
+from ..base.options import did_you_mean
 from ..plugin.model import Stage, leading_stage
 from ..study.coordinates import AXES, Coordinates
 
@@ -19,21 +20,32 @@ def choose_one(
 ) -> Coordinates:
     """The one place that has the wanted values. `spell` says how the user names an axis."""
     every = list(dict.fromkeys(places))
-    matching: list[Coordinates] = []
-    # A plugin may be named as the report shows it, or without its options.
-    for name in (str, _without_folders, _without_options):
-        matching = matching or [at for at in every if _matches(at, wanted, name)]
+    matching = _matching(every, wanted)
     if len(matching) == 1:
         return matching[0]
-    choices = []
-    for axis in AXES:
-        values = dict.fromkeys(getattr(at, axis) for at in matching or every)
-        listed = [str(value) for value in values if value is not None]
-        if listed and (len(values) > 1 if matching else axis in wanted):
-            choices.append(spell(axis) + " or ".join(listed))
     trouble = f"several {noun}s" if matching else f"no such {noun}"
-    remedy = f"Choose with {'; '.join(choices)}" if choices else "See its results.csv"
-    raise HarnessError(f"{folder} holds {trouble}. {remedy}.")
+    raise HarnessError(f"{folder} holds {trouble}. {_remedy(every, matching, wanted, spell)}.")
+
+
+def choose_all(
+    places: Iterable[Coordinates],
+    wanted: dict[str, Any],
+    folder: Path,
+    noun: str,
+    spell: Callable[[str], str] = lambda axis: f"{axis}=",
+) -> list[Coordinates]:
+    """As `choose_one`, where several may have the wanted values."""
+    every = list(dict.fromkeys(places))
+    if matching := _matching(every, wanted):
+        return matching
+    raise HarnessError(f"{folder} holds no such {noun}. {_remedy(every, [], wanted, spell)}.")
+
+
+def matching_labels(labels: list[str], wanted: str) -> list[str]:
+    for name in _NAMINGS:
+        if matching := [label for label in labels if name(label) == wanted]:
+            return matching
+    return []
 
 
 def choose_stage(stages: list[Stage], number: Any, folder: Path) -> Stage:
@@ -44,6 +56,40 @@ def choose_stage(stages: list[Stage], number: Any, folder: Path) -> Stage:
         if str(stage.number) == str(number):
             return stage
     raise HarnessError(f"{folder} has no stage {number}. Choose from 1 to {len(stages)}.")
+
+
+def given_coordinates(coordinates: dict[str, Any]) -> dict[str, Any]:
+    """Without those that are blank, as a row of `results.csv` may have them."""
+    for axis in coordinates:
+        if axis not in AXES:
+            hint = did_you_mean(axis, list(AXES))
+            raise HarnessError(f"A sample has no {axis!r}.{hint} Choose from {', '.join(AXES)}.")
+    blank = ("", "None", "nan", "<NA>")
+    given = {axis: value for axis, value in coordinates.items() if str(value) not in blank}
+    # pandas reads a column of whole numbers with blanks as floats.
+    return {axis: int(v) if isinstance(v, float) else v for axis, v in given.items()}
+
+
+def _matching(every: list[Coordinates], wanted: dict[str, Any]) -> list[Coordinates]:
+    for name in _NAMINGS:
+        if matching := [at for at in every if _matches(at, wanted, name)]:
+            return matching
+    return []
+
+
+def _remedy(
+    every: list[Coordinates],
+    matching: list[Coordinates],
+    wanted: dict[str, Any],
+    spell: Callable[[str], str],
+) -> str:
+    choices = []
+    for axis in AXES:
+        values = dict.fromkeys(getattr(at, axis) for at in matching or every)
+        listed = [str(value) for value in values if value is not None]
+        if listed and (len(values) > 1 if matching else axis in wanted):
+            choices.append(spell(axis) + " or ".join(listed))
+    return f"Choose with {'; '.join(choices)}" if choices else "See its results.csv"
 
 
 def _matches(at: Coordinates, wanted: dict[str, Any], name: Callable[[Any], str]) -> bool:
@@ -57,3 +103,7 @@ def _without_folders(label: Any) -> str:
 
 def _without_options(label: Any) -> str:
     return str(label).partition(":")[0]
+
+
+# A plugin may be named in full, as the report shows it, or without its options.
+_NAMINGS: tuple[Callable[[Any], str], ...] = (str, _without_folders, _without_options)

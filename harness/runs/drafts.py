@@ -8,6 +8,7 @@ from pathlib import Path
 from ..base.files import FACTS
 from ..engine.steps import Artifact
 from ..plugin.findings import SHOWN, SavedFindings
+from ..plugin.items import ITEMS
 from ..plugin.results import Result
 from ..study.coordinates import Coordinates
 from .entries import Entry, Row
@@ -31,12 +32,15 @@ class Draft:
         self.entry.files[name], self.contents[name] = hashlib.sha256(content).hexdigest(), content
 
     def add_shown(self, found: Artifact, sample: str = "") -> SavedFindings:
-        """Add a step's tables, figures and statements, and return all that it found."""
+        """Add a step's tables, figures, statements and items, and return all that it found."""
         saved = SavedFindings.load(found.path)
         self.add_files(found / SHOWN, sample)
         self.entry.tables += [replace(table, sample=sample) for table in saved.tables]
         self.entry.figures += [replace(figure, sample=sample) for figure in saved.figures]
         self.entry.statements += saved.statements
+        if saved.items:
+            self.add_files(found / ITEMS, ITEMS)
+            self.entry.items[sample] = saved.items
         return saved
 
     def add_rows(self, at: Coordinates, results: Mapping[str, Result]) -> None:

@@ -9,6 +9,7 @@ from ..pipeline.babbling import Limits
 from ..pipeline.learning import stage_folder
 from ..plugin.answers import Answer
 from ..plugin.findings import SavedFigure, SavedTable
+from ..plugin.items import SavedItems
 from ..plugin.metric import Metric
 from ..plugin.model import Stage
 from ..plugin.results import Result
@@ -101,6 +102,8 @@ class Entry:
     tables: list[SavedTable] = field(default_factory=list)
     figures: list[SavedFigure] = field(default_factory=list)
     statements: list[str] = field(default_factory=list)
+    items: dict[str, SavedItems] = field(default_factory=dict)
+    """By the `sample_folder` of their sample, or by "" if they are of none."""
     stages: list[Stage] = field(default_factory=list)
     examples: dict[str, list[str]] = field(default_factory=dict)
     """The first sentences of each sample, by its name."""

@@ -14,6 +14,7 @@ from ..study.files import read_manifest
 from ..study.settings import Sampling
 from .entries import Area, Row
 from .ingredients import on_corpus
+from .items import as_frame, find_items
 from .manifest import PluginRecord, RunRecord
 from .reading import Stored, read_entries, read_runs
 from .samples import RunSample, all_samples, find_sample
@@ -91,6 +92,14 @@ class Run:
                     whose["sample"] = table.sample
                 rows += [whose | row for row in each.rows_of(table)]
         return DataFrame(rows)
+
+    def items(self, metric: str, **coordinates: Any) -> "DataFrame":
+        """A metric's row for each item, stage and seed, after the columns that say whose it is.
+
+        Coordinates, as for `sample`, keep only some of the rows.
+        """
+        found = find_items(self.folder, self.entries, metric, coordinates)
+        return as_frame(each.load() for each in found)
 
     def sample(self, **coordinates: Any) -> RunSample:
         """One stage, control, input or reference, with its text, trees, catenae and space.

@@ -7,16 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 from ..base.errors import HarnessError, Undefined
 from ..base.folders import MANIFEST
-from ..base.options import did_you_mean
 from ..catenae.rules import SpaceRules
 from ..plugin.findings import NEIGHBOURS, SPACE
 from ..plugin.job import Job
 from ..plugin.model import Stage
 from ..plugin.sample import Sample
-from ..study.coordinates import AXES, INPUT, REFERENCE, Coordinates
+from ..study.coordinates import INPUT, REFERENCE, Coordinates
 from ..text.sentences import count_words, read_sentences
 from ..text.storage import TextFacts
-from .choosing import choose_one, choose_stage
+from .choosing import choose_one, choose_stage, given_coordinates
 from .entries import Area, sample_folder
 from .reading import Stored
 
@@ -122,7 +121,7 @@ def all_samples(folder: Path, stored: list[Stored]) -> list[RunSample]:
 
 
 def find_sample(folder: Path, stored: list[Stored], coordinates: dict[str, Any]) -> RunSample:
-    wanted = _wanted(coordinates)
+    wanted = given_coordinates(coordinates)
     number = wanted.pop("stage", None)
     stages, others = _places(stored)
     if "reference" in wanted:
@@ -162,15 +161,3 @@ def _open(folder: Path, stored: list[Stored], at: Coordinates, stage: Stage | No
     if "text" in sample.folders and (reason := TextFacts.load(sample.folders["text"]).undefined):
         sample.undefined = Undefined(reason)
     return sample
-
-
-def _wanted(coordinates: dict[str, Any]) -> dict[str, Any]:
-    """Without those that are blank, as a row of `results.csv` may have them."""
-    for axis in coordinates:
-        if axis not in AXES:
-            hint = did_you_mean(axis, list(AXES))
-            raise HarnessError(f"A sample has no {axis!r}.{hint} Choose from {', '.join(AXES)}.")
-    blank = ("", "None", "nan", "<NA>")
-    given = {axis: value for axis, value in coordinates.items() if str(value) not in blank}
-    # pandas reads a column of whole numbers with blanks as floats.
-    return {axis: int(v) if isinstance(v, float) else v for axis, v in given.items()}

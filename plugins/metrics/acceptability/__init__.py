@@ -1,29 +1,29 @@
 """Whether a model prefers the grammatical sentence of a minimal pair."""
 
-import json
 import logging
-from collections import defaultdict
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 from pydantic import PositiveInt
 
 import harness
-from harness.helpers.text import attach_punctuation, clean
+from harness.helpers.text import clean
 
-from .accuracy import accuracies
-from .conventions import Conventions
+from .accuracy import score_pairs
 from .pairs import Pair, read_pairs
+from .selection import Selection
 from .summary import summarise
-
-_PREPARED = "pairs.json"
 
 
 class Acceptability(harness.Metric):
     """Accuracy on minimal pairs of sentences, by paradigm and stage."""
 
     needs = ("scores", "corpus")
-    headline: ClassVar[dict[str, str]] = {"accuracy": "accuracy"}
+    headline: ClassVar[dict[str, str]] = {"accuracy": "accuracy", "margin": "margin"}
+    legend = (
+        "The margin is the grammatical sentence's natural log probability minus the other's, "
+        "on average."
+    )
     citations = (
         "Warstadt, A., Parrish, A., Liu, H., Mohananey, A., Peng, W., Wang, S.-F., & Bowman, "
         "S. R. (2020). BLiMP: The Benchmark of Linguistic Minimal Pairs for English. Transactions "
@@ -49,35 +49,27 @@ class Acceptability(harness.Metric):
             logging.getLogger("harness").warning(f"acceptability will be n/a: {_no_pairs()}.")
 
     def prepare(self, input: harness.Input, job: harness.Job) -> harness.Findings:
-        pairs = self._given(input.corpus)
-        conventions = Conventions(input.sentences, (each for pair in pairs for each in pair[1:]))
-        paradigms = defaultdict(list)
-        for paradigm, *sentences in pairs:
-            adapted = [conventions.adapt(attach_punctuation(each)) for each in sentences]
-            pair = Pair(paradigm, *(sentences if self.as_written else adapted))
-            paradigms[paradigm].append((pair, all(map(conventions.in_vocabulary, adapted))))
-        kept: list[Pair] = []
-        described, all_known = {}, 0
-        for paradigm, items in paradigms.items():
-            known = [pair for pair, is_known in items if is_known]
-            own = (known if self.within_vocabulary else [p for p, _ in items])[: self.per_paradigm]
-            described[paradigm] = {"pairs": len(own), "in vocabulary": len(known) / len(items)}
-            kept += own
-            all_known += len(known)
-        (job.folder / _PREPARED).write_text(json.dumps({"pairs": kept, "paradigms": described}))
-        share = all_known / len(pairs) if pairs else _no_pairs()
-        return harness.Findings({"pairs": len(kept), "share_in_vocabulary": share})
+        selection = Selection.of(
+            self._given(input.corpus),
+            input.sentences,
+            as_written=self.as_written,
+            within_vocabulary=self.within_vocabulary,
+            per_paradigm=self.per_paradigm,
+        )
+        selection.save(job.folder)
+        share = selection.share_in_vocabulary if selection.paradigms else _no_pairs()
+        return harness.Findings({"pairs": len(selection.pairs), "share_in_vocabulary": share})
 
-    def measure(self, sample: harness.Sample, input: harness.Input) -> harness.Numbers:
-        prepared = _prepared(input)
-        if not prepared["paradigms"]:
+    def measure(self, sample: harness.Sample, input: harness.Input) -> harness.Findings:
+        selection = Selection.load(input.kept)
+        if not selection.paradigms:
             raise _no_pairs()
-        if not prepared["pairs"]:
+        if not selection.pairs:
             raise harness.Undefined("no pair is within the input's vocabulary")
-        return accuracies(sample, [Pair(*pair) for pair in prepared["pairs"]])
+        return score_pairs(sample, selection.pairs)
 
     def measure_stages(self, series: harness.Series) -> harness.Findings:
-        return summarise(series, _prepared(series.input)["paradigms"])
+        return summarise(series, Selection.load(series.input.kept).paradigms)
 
     def methods(self) -> str:
         source = (
@@ -100,10 +92,6 @@ class Acceptability(harness.Metric):
             return read_pairs(self.pairs)
         own = corpus.minimal_pairs() if corpus else None
         return [Pair(*map(clean, pair)) for pair in own or ()]
-
-
-def _prepared(input: harness.Input) -> Any:
-    return json.loads((input.kept / _PREPARED).read_text())
 
 
 def _no_pairs() -> harness.Undefined:

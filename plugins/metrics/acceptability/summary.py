@@ -7,16 +7,17 @@ from typing import Any
 import harness
 
 from .accuracy import measure_name
+from .selection import Paradigm
 
 _MEAN = "mean of paradigms"
 _CAPTION = (
     "The share of pairs in which the grammatical sentence is the more probable. A tie counts one "
     "half, and chance is 0.5. * marks the best stage."
 )
+_MARGIN = "The margin is the mean difference of the two natural log probabilities at that stage."
 
 
-def summarise(series: harness.Series, paradigms: Mapping[str, Any]) -> harness.Findings:
-    """`paradigms` has the columns that describe each one's pairs."""
+def summarise(series: harness.Series, paradigms: Mapping[str, Paradigm]) -> harness.Findings:
     stages = [stage for stage in series.stages if "accuracy" in stage.numbers]
     if not stages:
         return harness.Findings()
@@ -28,14 +29,25 @@ def summarise(series: harness.Series, paradigms: Mapping[str, Any]) -> harness.F
         values = (stage.numbers.get(measure, none) for stage in stages)
         return {f"stage {name}": value for name, value in zip(names, values, strict=True)}
 
-    rows = [{"paradigm": n, **about, **by_stage(measure_name(n))} for n, about in paradigms.items()]
-    rows.append({"paradigm": _MEAN, **by_stage("accuracy")})
+    margins = series.best.numbers
+    rows = [
+        {
+            "paradigm": name,
+            "pairs": paradigm.scored,
+            "in vocabulary": paradigm.in_vocabulary / paradigm.given,
+            **by_stage(measure_name(name)),
+            "margin*": margins.get(measure_name(name, "margin")),
+        }
+        for name, paradigm in paradigms.items()
+    ]
+    rows.append({"paradigm": _MEAN, **by_stage("accuracy"), "margin*": margins.get("margin")})
     measures = {name: measure_name(name) for name in tested} | {_MEAN: "accuracy"}
     grid = {label: list(by_stage(measure).values()) for label, measure in measures.items()}
     title = "Accuracy on minimal pairs"
     draw, size = partial(_draw, grid=grid, stages=names), (6.3, max(2, 0.8 + 0.17 * len(grid)))
+    caption = f"{_CAPTION} {_MARGIN}"
     return harness.Findings(
-        tables=[harness.Table("acceptability", title, rows, _CAPTION, quotes_text=False)],
+        tables=[harness.Table("acceptability", title, rows, caption, quotes_text=False)],
         figures=[harness.Figure("acceptability", title, draw, _CAPTION, size)],
         statements=_statements(series.best.numbers, tested),
     )

@@ -1,11 +1,12 @@
 """How well a model predicts unseen text."""
 
 import math
+from collections import Counter
 from itertools import compress
 from typing import ClassVar
 
 import harness
-from harness.helpers.text import count_words
+from harness.helpers.text import count_words, item_name
 
 
 class Loss(harness.Metric):
@@ -24,11 +25,17 @@ class Loss(harness.Metric):
     lower_is_better = True
     assumes_input = True
 
-    def measure(self, sample: harness.Sample, input: harness.Input) -> harness.Numbers:
+    def measure(self, sample: harness.Sample, input: harness.Input) -> harness.Findings:
+        if sample.model and not sample.model.gives_probabilities:
+            raise harness.NotApplicable(
+                f"the scores of {sample.model.plugin_name} are not probabilities"
+            )
         test = input.test
         if not test:
             raise harness.Undefined("the test text is empty")
-        bits = [-score / math.log(2) for score in sample.score(test)]
+        counts = Counter(test)
+        scores = dict(zip(counts, sample.score(list(counts)), strict=True))
+        bits = [-scores[sentence] / math.log(2) for sentence in test]
         if not all(map(math.isfinite, bits)):
             raise harness.Undefined("the model gives a test sentence no finite score")
         characters = [len(sentence) + 1 for sentence in test]
@@ -40,12 +47,22 @@ class Loss(harness.Metric):
             on_unseen = harness.Mean.of_ratio(*unseen)
         else:
             on_unseen = harness.Undefined("the input holds every test sentence")
-        return {
+        numbers = {
             "bits_per_character": harness.Mean.of_ratio(bits, characters),
             "bits_per_word": harness.Mean.of_ratio(bits, [*map(count_words, test)]),
             "share_in_input": harness.Mean.of_share(is_unseen.count(False), len(test)),
             "bits_per_character_unseen": on_unseen,
         }
+        items = {
+            "item": [item_name(sentence) for sentence in counts],
+            "sentence": list(counts),
+            "count": list(counts.values()),
+            "n_words": [count_words(sentence) for sentence in counts],
+            "n_characters": [len(sentence) + 1 for sentence in counts],
+            "in_input": [sentence in heard for sentence in counts],
+            "log_probability": list(scores.values()),
+        }
+        return harness.Findings(numbers, items=items)
 
     def methods(self) -> str:
         return (

@@ -7,7 +7,6 @@ from statistics import fmean
 
 import pytest
 from harness_plugins.metrics.acceptability import Acceptability
-from harness_plugins.metrics.acceptability.conventions import Conventions
 from harness_plugins.metrics.acceptability.pairs import read_pairs
 from harness_plugins.metrics.loss import Loss
 from harness_plugins.metrics.novelty import Novelty
@@ -19,6 +18,7 @@ from hypothesis import strategies as st
 
 import harness
 from harness import HarnessError, Undefined
+from harness.helpers.text import Conventions
 from harness.text.storage import save_text, table_of_sentences
 
 
@@ -34,6 +34,8 @@ class Mute(harness.Model):
 
 
 class Scorer:
+    gives_probabilities = True
+
     def __init__(self, score_of):
         self.score = lambda snapshot, sentences, job: [score_of(each) for each in sentences]
 
@@ -219,7 +221,7 @@ def test_a_uniform_model_of_32_characters_loses_5_bits(bench):
     uniform = bench.sample(model=Scorer(lambda sentence: (len(sentence) + 1) * -math.log(32)))
     expected = {"bits_per_character": 5, "bits_per_word": 40 / 3}
     expected |= {"share_in_input": 1 / 2, "bits_per_character_unseen": 5}
-    assert Loss().measure(uniform, input) == pytest.approx(expected)
+    assert Loss().measure(uniform, input).numbers == pytest.approx(expected)
     with pytest.raises(Undefined, match="no finite score"):
         Loss().measure(bench.sample(model=Scorer(lambda _: -math.inf)), input)
 
@@ -227,7 +229,7 @@ def test_a_uniform_model_of_32_characters_loses_5_bits(bench):
 def test_loss_is_also_given_without_the_sentences_that_the_input_holds(bench):
     input, _ = bench.prepare(Loss(), text=["abc"], test=["abc", "abc", "abc", "xyz"])
     memoriser = bench.sample(model=Scorer(lambda each: 0 if each == "abc" else -8 * math.log(2)))
-    found = Loss().measure(memoriser, input)
+    found = Loss().measure(memoriser, input).numbers
     assert found["share_in_input"] == 3 / 4
     assert found["bits_per_character"] == pytest.approx(8 / 16)
     assert found["bits_per_character_unseen"] == pytest.approx(8 / 4)
@@ -245,7 +247,8 @@ def accuracy(bench, pairs, score_of, known=("a b.",), **options):
     (path := bench.folder() / "pairs.jsonl").write_text(blimp(*pairs))
     metric = Acceptability(pairs=path, **options).ready()
     input, prepared = bench.prepare(metric, text=known)
-    return {**prepared.numbers, **metric.measure(bench.sample(model=Scorer(score_of)), input)}
+    found = metric.measure(bench.sample(model=Scorer(score_of)), input)
+    return {**prepared.numbers, **found.numbers}
 
 
 def test_accuracy_is_the_mean_of_paradigms_and_a_tie_is_half(bench):
@@ -260,6 +263,7 @@ def test_accuracy_is_the_mean_of_paradigms_and_a_tie_is_half(bench):
     assert (found["accuracy_x"], found["accuracy_y"]) == (2.5 / 4, 1)
     assert found["accuracy"] == (2.5 / 4 + 1) / 2
     assert (found["pairs"], found["share_tied"], found["share_in_vocabulary"]) == (5, 0.2, 0.8)
+    assert (found["margin_x"], found["margin_y"], found["margin"]) == (2 / 4, 2, 1.25)
     found = accuracy(bench, pairs, lambda each: -len(each), within_vocabulary=True, per_paradigm=2)
     assert (found["pairs"], found["accuracy"], "accuracy_y" in found) == (2, 0.5, False)
     with pytest.raises(Undefined, match="vocabulary"):

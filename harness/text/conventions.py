@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from harness.helpers.text import clean, split_punctuation
+from .sentences import clean, split_punctuation
 
 _APOSTROPHES = "'’"
 
 
 class Conventions:
+    """The capitals and punctuation of an input, for the test sentences that are to follow it."""
+
     def __init__(self, input: Sequence[str], tests: Iterable[str]) -> None:
         text = " ".join(input)
         tokens = Counter(text.split())
