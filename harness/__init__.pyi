@@ -47,6 +47,7 @@ from .plugin.model import recite as recite
 from .plugin.parser import Parser as Parser
 from .plugin.parser import Tree as Tree
 from .plugin.parser import Word as Word
+from .plugin.request import Request as Request
 from .plugin.sample import Input as Input
 from .plugin.sample import Sample as Sample
 from .plugin.sample import Series as Series
@@ -57,6 +58,8 @@ from .runs.babbling import babble as babble
 from .runs.results import Run as Run
 from .runs.samples import RunSample as RunSample
 from .search.constructions import Construction as Construction
+from .search.matches import Line as Line
+from .search.matches import Matches as Matches
 from .stats.items import Mean as Mean
 from .study.settings import Study as Study
 from .text.conllu import conllu_blocks as conllu_blocks

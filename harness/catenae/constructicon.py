@@ -17,7 +17,7 @@ from ..text.treebank import Treebank
 from . import kernels
 from .forest import Forest
 from .lists import NONE, Catenae, Kind, check_kind, form_range
-from .rules import FOREST, Rules
+from .rules import FOREST, LISTS, Rules, stored_rules
 from .spelling import FORM, level_of
 
 if TYPE_CHECKING:
@@ -114,15 +114,14 @@ class Constructicon:
         for kind, (catenae, _) in self._lists.items():
             catenae.save(folder / kind)
         complete = {kind: complete for kind, (_, complete) in self._lists.items()}
-        write_json(folder / "lists.json", {"rules": self.rules.model_dump(), "complete": complete})
+        write_json(folder / LISTS, {"rules": self.rules.model_dump(), "complete": complete})
 
     @classmethod
     def load(cls, folder: Path, threads: int = 1, trees: Treebank | None = None) -> Self:
         """With `trees`, the folder need hold only the top lists."""
-        stored = read_json(folder / "lists.json")
         forest = Forest.load(folder / FOREST) if trees is None else trees
-        loaded = cls(forest, Rules(**stored["rules"]), threads)
-        for kind, complete in stored["complete"].items():
+        loaded = cls(forest, stored_rules(folder), threads)
+        for kind, complete in read_json(folder / LISTS)["complete"].items():
             loaded._lists[kind] = (Catenae.load(folder / kind), complete)
         return loaded
 

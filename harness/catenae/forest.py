@@ -9,7 +9,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from ..base.files import read_json, write_json
-from ..text.treebank import Treebank
+from ..text.treebank import Column, Treebank
 from .rules import Rules
 from .spelling import LEVELS, spell
 
@@ -34,14 +34,8 @@ class Forest:
     @classmethod
     def from_treebank(cls, treebank: Treebank, rules: Rules) -> Self:
         form, upos, relation = columns = [treebank.column(n) for n in ("form", "upos", "relation")]
-        lengths, parent = treebank.lengths, treebank.parents.astype(np.intp)
-        punctuation = upos.where([value.upper() == "PUNCT" for value in upos.values])
-        bases = [value.lower().partition(":")[0] for value in relation.values]
-        dropped = punctuation | relation.where([base in rules.dropped for base in bases])
-        dropped |= np.repeat((lengths > rules.max_length) | ~treebank.parsed, lengths)
-        while (below := dropped.take(parent) & ~dropped).any():
-            dropped |= below
-        kept = np.flatnonzero(~dropped)
+        counts = counted_words(treebank, rules)
+        kept = np.flatnonzero(counts)
 
         shape = (len(form.values), len(upos.values), len(relation.values))
         triples = np.ravel_multi_index([column.codes[kept] for column in columns], shape)
@@ -59,10 +53,10 @@ class Forest:
             symbols=list(index),
             types=types,
             word_type=encoded.indices.to_numpy().copy(),
-            parent=(np.cumsum(~dropped, dtype=np.int32) - 1)[parent[kept]],
-            sentence=np.repeat(np.arange(len(treebank), dtype=np.int32), lengths)[kept],
+            parent=(np.cumsum(counts, dtype=np.int32) - 1)[treebank.parents[kept]],
+            sentence=np.repeat(np.arange(len(treebank), dtype=np.int32), treebank.lengths)[kept],
             sentences=len(treebank),
-            share_counted=len(kept) / max(1, int((~punctuation).sum())),
+            share_counted=len(kept) / max(1, int((~_is_punctuation(upos)).sum())),
         )
 
     def first(self, sentences: int) -> Self:
@@ -86,3 +80,20 @@ class Forest:
     def load(cls, folder: Path) -> Self:
         arrays = {name: np.load(folder / f"{name}.npy") for name in _ARRAYS}
         return cls(**read_json(folder / "forest.json"), **arrays)
+
+
+def counted_words(treebank: Treebank, rules: Rules) -> NDArray[np.bool_]:
+    """For each word, whether it may be part of a catena."""
+    relation, lengths = treebank.column("relation"), treebank.lengths
+    bases = [value.lower().partition(":")[0] for value in relation.values]
+    dropped = _is_punctuation(treebank.column("upos"))
+    dropped |= relation.where([base in rules.dropped for base in bases])
+    dropped |= np.repeat((lengths > rules.max_length) | ~treebank.parsed, lengths)
+    parent = treebank.parents.astype(np.intp)
+    while (below := dropped.take(parent) & ~dropped).any():
+        dropped |= below
+    return ~dropped
+
+
+def _is_punctuation(upos: Column) -> NDArray[np.bool_]:
+    return upos.where([value.upper() == "PUNCT" for value in upos.values])

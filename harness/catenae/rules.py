@@ -1,14 +1,18 @@
 """What counts as a catena, and how it is counted."""
 
+from pathlib import Path
 from typing import Literal
 
 from pydantic import Field
 
+from ..base.files import read_json
 from ..base.options import Options
 
 MAX_CATENA_SIZE = 8
 FOREST = "forest"
 """The part of a stored constructicon that its treebank and the rules give again."""
+LISTS = "lists.json"
+"""The part that records those rules, and which top lists it holds."""
 
 
 class Rules(Options):
@@ -27,6 +31,10 @@ class Rules(Options):
         *("orphan", "goeswith", "reparandum", "punct", "dep"),
     )
     """Words with these relations are left out, with everything below them."""
+
+
+def stored_rules(constructicon: Path) -> Rules:
+    return Rules(**read_json(constructicon / LISTS)["rules"])
 
 
 class SpaceRules(Options):

@@ -7,17 +7,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..base.errors import HarnessError, NotApplicable, Undefined
+from ..catenae.rules import stored_rules
 from ..text.storage import TextFacts, load_sentences, load_table
 from .corpus import Corpus
 from .findings import SavedFindings
 from .job import Job
 from .model import Model, Stage, leading_stage
+from .request import Request
 from .returns import checked_scores
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
     from ..catenae.constructicon import Constructicon
+    from ..search.matches import Matches
     from ..text.treebank import Treebank
 
 
@@ -75,6 +78,14 @@ class Sample:
         from ..catenae.constructicon import Constructicon
 
         return Constructicon.load(self._folder("constructicon"), self.job.threads)
+
+    def search(self, request: Request | str) -> "Matches":
+        """The matches in `treebank` of a `Request`, or of anything that `Request.read` takes.
+
+        A catena is found under the rules of the sample's constructicon, if it has one.
+        """
+        counted = self.folders.get("constructicon")
+        return Request.read(request).search(self.treebank, counted and stored_rules(counted))
 
     @property
     def kept(self) -> Path:

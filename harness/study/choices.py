@@ -16,6 +16,7 @@ from ..plugin.component import Component
 from ..plugin.corpus import file_readers
 from ..plugin.declarations import check_declarations, check_methods
 from ..plugin.registry import PLURALS, Registry
+from ..plugin.request import Request, read_request
 from ..reading.selection import reader_for
 
 C = TypeVar("C", bound=Component)
@@ -114,7 +115,10 @@ def choose(
         raise HarnessError(f"{cls.plugin_name} is a {cls.kind}, not a {kind}. Give it as one.")
     check_methods(cls)
     for name, value in options.items():
-        if declared := cls.model_fields.get(name):
+        declared = cls.model_fields.get(name)
+        if declared and Request in (declared.annotation, *get_args(declared.annotation)):
+            options[name] = _requests(value, registry, choice.base)
+        elif declared:
             options[name] = _located(value, declared.annotation, choice.base, paths_must_exist)
     plugin = cls.checked({**cls.presets.get(preset, {}), **options}, owner)
     check_declarations(plugin)
@@ -153,6 +157,13 @@ def _located(value: Any, annotation: Any, base: Path, must_exist: bool) -> Any:
     if must_exist:
         raise HarnessError(f"{base / value}: no such file or folder. Check the path.")
     return base / value
+
+
+def _requests(value: Any, registry: Registry, base: Path) -> Any:
+    """Read here, where the study's own plugins and folder are known."""
+    if isinstance(value, list | tuple):
+        return [read_request(each, registry, base) for each in value]
+    return value and read_request(value, registry, base)
 
 
 def _reader_for(choice: Choice, registry: Registry) -> type[Any]:
