@@ -16,7 +16,7 @@ from ..pipeline.measures import Measurer
 from ..pipeline.samples import PlannedSample, plan_reading, whole_text
 from ..plugin.corpus import Corpus
 from ..plugin.findings import SavedFindings
-from ..plugin.metric import OF_TEXT, needs_trees
+from ..plugin.metric import OF_TEXT, OF_TREES, needs_trees
 from ..plugin.records import clean_utterances, name_of
 from ..plugin.sources import class_sources
 from ..reading.summary import CorpusSummary
@@ -116,7 +116,8 @@ def compare(
     study = Study.create(parser=parser or [], **settings)
     # By default, only the metrics that need no model.
     every = chosen_for("metric", study)
-    metrics = [each.ready() for each in every if study.metric or {*each.plugin.needs} <= OF_TEXT]
+    of_texts = OF_TEXT | OF_TREES
+    metrics = [each.ready() for each in every if study.metric or {*each.plugin.needs} <= of_texts]
     for metric in metrics:
         if not metric.plugin.defines("measure"):
             raise HarnessError(f"{metric.plugin.plugin_name} needs stages. Use `harness run`.")

@@ -77,10 +77,10 @@ def catenae(source: str, top: str, output: Path | None, **flags: Any) -> None:
 @study_flags("parser", "metric", "preset", *RULES, "device", "plugin", once=["parser"])
 @jobs_flag
 def compare(a: str, b: str, as_json: bool, **flags: Any) -> None:
-    """Compare the catenae of two texts or treebanks, with no training.
+    """Measure one text or treebank against another, with no training.
 
-    Both are read whole, and B is measured against A. The measures move with sample size: for equal
-    sizes, draw both with `harness corpus --words N` first.
+    Both are read whole. A stands for the input, and B for the sample. The measures move with
+    sample size: for equal sizes, draw both with `harness corpus --words N` first.
     """
     from ..report.cells import write_cell
 

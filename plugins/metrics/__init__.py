@@ -5,6 +5,7 @@ import harness
 from .abstraction import Abstraction
 from .acceptability import Acceptability
 from .correlation import CatenaeCorrelation
+from .frames import FramesMetric
 from .loss import Loss
 from .novelty import Novelty
 from .productivity import Productivity
@@ -12,4 +13,12 @@ from .productivity import Productivity
 
 @harness.hookimpl
 def harness_metrics() -> list[type[harness.Metric]]:
-    return [CatenaeCorrelation, Abstraction, Novelty, Productivity, Acceptability, Loss]
+    return [
+        CatenaeCorrelation,
+        Abstraction,
+        FramesMetric,
+        Novelty,
+        Productivity,
+        Acceptability,
+        Loss,
+    ]

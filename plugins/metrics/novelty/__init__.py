@@ -5,7 +5,7 @@ from typing import ClassVar
 import harness
 
 
-class Novelty(harness.Metric):
+class Novelty(harness.Metric, default=True):
     """The share of a sample's sentences, n-grams, lexical catenae and words that are new."""
 
     needs = ("text", "constructicon")

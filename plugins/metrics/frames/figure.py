@@ -1,0 +1,86 @@
+"""`well_formed` against `range`, with each learner's stages as a path."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from harness import Figure, Sample, Series
+from harness.helpers.text import short
+
+_CONTROL_MARKERS = {"held-out": "*", "shuffled": "X", "parrot": "P"}
+_MARKERS = "osD^v<>"
+_COLOURS = 6  # the seventh is black, which the controls have
+_COLUMNS = 2
+_CAPTION = (
+    "A path runs from the first stage or age (hollow) to the last (large), once for each seed. A "
+    "learner that has the input's grammar ends near held-out. Range grows with the number of new "
+    "sentences, so a small sample, or one that mostly copies, lies to the left. A sample with too "
+    "few new sentences, such as the parrot's, has no point."
+)
+
+
+def path_figures(study: Sequence[Series]) -> list[Figure]:
+    """One figure, with a panel for each corpus and parser. None if no stage has both measures."""
+    if not any(_point(stage) for series in study for stage in series.stages):
+        return []
+    panels: dict[str, list[Series]] = defaultdict(list)
+    for series in study:
+        panels[f"{short(series.corpus)}, {short(series.parser)}"].append(series)
+    models = list(dict.fromkeys(series.model for series in study))
+    height = 3.8 if len(panels) == 1 else 0.6 + 2.6 * math.ceil(len(panels) / _COLUMNS)
+    draw = partial(_draw, panels=panels, models=models)
+    title = "New sentences: well-formed against range"
+    return [Figure("frames", title, draw, _CAPTION, (6.3, height))]
+
+
+def _draw(figure: Any, panels: dict[str, list[Series]], models: list[str]) -> None:
+    columns = min(len(panels), _COLUMNS)
+    legend: dict[str, Any] = {}
+    for number, (title, panel) in enumerate(panels.items(), 1):
+        axes = figure.add_subplot(math.ceil(len(panels) / columns), columns, number)
+        for series in panel:
+            legend[series.model] = _draw_path(axes, series, models.index(series.model))
+        for series in panel:
+            for name, control in series.controls.items():
+                if point := _point(control):
+                    marker = _CONTROL_MARKERS.get(name, "o")
+                    style = {"color": "black", "markersize": 11 if marker == "*" else 7}
+                    [legend[name]] = axes.plot(*point, marker, **style, zorder=1.5)
+        axes.set(xlabel="range", ylabel="well-formed")
+        axes.margins(0.08)
+        if len(panels) > 1:
+            axes.set_title(title)
+    names = [*models, *(name for name in legend if name not in models)]
+    place: dict[str, Any] = {"loc": "outside right upper"}
+    if len(panels) > 1:
+        place = {"loc": "outside lower center", "ncols": min(len(names), 4)}
+    figure.legend([legend[name] for name in names], [short(name) for name in names], **place)
+
+
+def _draw_path(axes: Any, series: Series, number: int) -> Any:
+    """Gives the line, for the legend."""
+    style = {"color": f"C{number % _COLOURS}", "marker": _MARKERS[number % len(_MARKERS)]}
+    drawn = [(sample, point) for sample in series.stages if (point := _point(sample))]
+    points = [point for _, point in drawn]
+    xs, ys = [x for x, _ in points], [y for _, y in points]
+    [line] = axes.plot(xs, ys, **style, markersize=3, linewidth=1)
+    if len(points) > 1:
+        axes.plot(*points[0], **style, markersize=6, markerfacecolor="white")
+    if points:
+        axes.plot(*points[-1], **style, markersize=7)
+    ends = [drawn[0], drawn[-1]] if len(drawn) > 1 else drawn
+    for sample, point in ends:
+        if sample.stage and sample.stage.age_months is not None:
+            text = f"{sample.stage.age_months:.0f} months"
+            placing = {"xytext": (0, 7), "textcoords": "offset points", "ha": "center"}
+            axes.annotate(text, point, **placing, color=style["color"], fontsize=7)
+    return line
+
+
+def _point(sample: Sample) -> tuple[float, float] | None:
+    numbers = sample.numbers
+    if "range" in numbers and "well_formed" in numbers:
+        return numbers["range"], numbers["well_formed"]
+    return None
