@@ -6,4 +6,9 @@ starts at once.
 
 import lazy_loader
 
+# Python names a subpackage here when it is first imported. That would hide the function `search`.
+from . import search
+
+del search
+
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

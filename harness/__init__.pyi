@@ -1,4 +1,6 @@
 from .api.parsers import train_parser as train_parser
+from .api.searching import list_constructions as list_constructions
+from .api.searching import search as search
 from .api.studies import dry_run as dry_run
 from .api.studies import run as run
 from .api.texts import compare as compare

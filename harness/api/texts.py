@@ -95,18 +95,21 @@ def count_catenae(
     """
     from ..catenae.constructicon import Constructicon
     from ..catenae.lists import check_kind
-    from ..text.treebank import Treebank
 
     check_kind(kind)
     study = Study.create(min_frequency=min_frequency, **settings)
+    trees = trees_of(source, parser, jobs=jobs, **settings)
+    return Constructicon(trees, study.only(Rules), jobs or cpu_count()).top(top, kind)
 
-    def trees() -> Treebank:
-        if isinstance(source, Treebank):
-            return source
-        own = None if parser else _corpus(source, study).plugin.trees()
-        return own or parse(source, parser, jobs=jobs, **settings)
 
-    return Constructicon(trees(), study.only(Rules), jobs or cpu_count()).top(top, kind)
+def trees_of(source: Any, parser: Any, *, jobs: int | None, **settings: Any) -> "Treebank":
+    """A corpus's own trees, unless it has none or a parser is named."""
+    from ..text.treebank import Treebank
+
+    if isinstance(source, Treebank):
+        return source
+    own = None if parser else open_corpus(source, **settings).trees()
+    return own or parse(source, parser, jobs=jobs, **settings)
 
 
 def compare(

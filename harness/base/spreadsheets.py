@@ -3,18 +3,25 @@
 import csv
 import io
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 
 def as_csv(rows: Sequence[Mapping[str, Any]], columns: Sequence[str] = ()) -> bytes:
     """At full precision. By default the columns are all that the rows have."""
     columns = columns or list(dict.fromkeys(column for row in rows for column in row))
+    cells = ([row.get(column) for column in columns] for row in rows)
+    return "".join(spreadsheet_lines([columns, *cells])).encode()
+
+
+def spreadsheet_lines(rows: Iterable[Sequence[Any]], delimiter: str = ",") -> Iterator[str]:
     text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(map(_cell, columns))
-    writer.writerows([_cell(row.get(column)) for column in columns] for row in rows)
-    return text.getvalue().encode()
+    writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
+    for row in rows:
+        writer.writerow(map(_cell, row))
+        yield text.getvalue()
+        text.seek(0)
+        text.truncate()
 
 
 def _cell(value: Any) -> Any:

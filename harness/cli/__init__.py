@@ -14,6 +14,7 @@ from .repeats import refuse_repeated_flags
 _COMMANDS = {
     **dict.fromkeys(("run", "report", "babble", "tune"), "studies"),
     **dict.fromkeys(("corpus", "parse", "catenae", "compare", "train-parser"), "texts"),
+    "search": "searching",
     **dict.fromkeys(("plugins", "cache"), "housekeeping"),
 }
 

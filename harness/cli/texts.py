@@ -25,7 +25,7 @@ def corpus(source: str, output: Path | None, **flags: Any) -> None:
 
     What was read, what was left out and why, and the sizes go to standard error.
     """
-    _spare(output, source, flags)
+    spare_inputs(output, source, flags)
     summary = harness.CorpusSummary()
     sentences = harness.read_corpus(source, summary=summary, **given(flags))
     write_output((f"{each}\n" for each in sentences), output)
@@ -39,7 +39,7 @@ def corpus(source: str, output: Path | None, **flags: Any) -> None:
 @output_flag
 def parse(source: str, output: Path | None, **flags: Any) -> None:
     """Parse a corpus to CoNLL-U."""
-    _spare(output, source, flags)
+    spare_inputs(output, source, flags)
     write_output(harness.conllu_blocks(harness.parse(source, **given(flags))), output)
 
 
@@ -58,7 +58,7 @@ def catenae(source: str, top: str, output: Path | None, **flags: Any) -> None:
     """
     if top != "all" and not top.isdecimal():
         raise click.BadParameter("give a number, or all.", param_hint="--top")
-    _spare(output, source, flags)
+    spare_inputs(output, source, flags)
     found = harness.count_catenae(source, top=None if top == "all" else int(top), **given(flags))
 
     def lines() -> Iterator[str]:
@@ -109,7 +109,7 @@ def train_parser(treebanks: tuple[str, ...], output: Path, **flags: Any) -> None
     click.echo(f"Use it as --parser {scores['parser']}:model={output}", err=True)
 
 
-def _spare(output: Path | None, source: str, flags: dict[str, Any]) -> None:
+def spare_inputs(output: Path | None, source: str, flags: dict[str, Any]) -> None:
     """Refuse to write over a file that the command reads."""
     from ..api.texts import input_files
 

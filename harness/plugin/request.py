@@ -23,8 +23,6 @@ if TYPE_CHECKING:
     from ..search.matches import Matches
     from ..text.treebank import Treebank
 
-_UNNAMED = "The request"
-
 
 @dataclass(frozen=True)
 class Request:
@@ -39,8 +37,8 @@ class Request:
     """The request itself, in Grew's syntax or as a catena in brackets."""
     construction: Construction | None = None
     """Set if the request was read from a construction or its name."""
-    source: str = field(default=_UNNAMED, compare=False, repr=False)
-    """What errors call it."""
+    file: Path | None = field(default=None, compare=False, repr=False)
+    """Set if it was read from a file."""
 
     def __post_init__(self) -> None:
         nodes = self.nodes  # which checks the text
@@ -48,7 +46,7 @@ class Request:
             for name in (self.construction.slot, *(self.construction.swap or ())):
                 if name and name not in nodes:
                     raise HarnessError(
-                        f"{self.source}: its pattern has no node {name}. "
+                        f"{self._source}: its pattern has no node {name}. "
                         f"Choose its slot and swap from {', '.join(nodes)}."
                     )
 
@@ -65,7 +63,7 @@ class Request:
     @property
     def nodes(self) -> tuple[str, ...]:
         """The names in the pattern, in order. A catena's are W1, W2 and so on."""
-        return tuple(_query(self.text, self.source).pattern.nodes)
+        return tuple(_query(self.text, self._source).pattern.nodes)
 
     def search(self, treebank: "Treebank", rules: Rules | None = None) -> "Matches":
         """Its matches. A catena is found where `rules`, or else the default ones, would count it.
@@ -76,8 +74,15 @@ class Request:
         from ..search.matching import find_matches
         from ..search.nodes import Nodes
 
-        query, nodes = _query(self.text, self.source), Nodes.of(treebank)
+        query, nodes = _query(self.text, self._source), Nodes.of(treebank)
         return Matches(find_matches(query, nodes, rules or Rules()), query.pattern, nodes)
+
+    @property
+    def _source(self) -> str:
+        """What errors call it."""
+        if self.construction:
+            return f"The construction {self.construction.name}"
+        return str(self.file or "The request")
 
     def __str__(self) -> str:
         return self.construction.name if self.construction else self.text
@@ -97,7 +102,7 @@ def read_request(
     if isinstance(given, dict):
         given = _construction_from(given)
     if isinstance(given, Construction):
-        return Request(given.request.strip(), given, f"The construction {given.name}")
+        return Request(given.request.strip(), given)
     if not isinstance(given, str | Path):
         raise HarnessError(f"A {type(given).__name__} will not do as a request. Give a string.")
     # os.path, unlike Path, answers False for a request that is too long to be a file's name.
@@ -116,7 +121,7 @@ def read_request(
                 "`harness search --list` gives the names. A request looks like "
                 "'pattern { X [upos=VERB] }' or '[the _NOUN]'."
             )
-    return Request(read_whole(path).rstrip(), source=str(path))
+    return Request(read_whole(path).rstrip(), file=path)
 
 
 def constructions_in(registry: Registry) -> dict[str, Construction]:

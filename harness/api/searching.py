@@ -1,0 +1,38 @@
+"""Searching any corpus or treebank."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..catenae.rules import Rules
+from ..plugin.registry import load_registry
+from ..plugin.request import Request, constructions_in
+from ..search.constructions import Construction
+from ..study.settings import Study
+from .texts import trees_of
+
+if TYPE_CHECKING:
+    from ..search.matches import Matches
+
+
+def search(
+    request: str | Path | Construction | Request,
+    source: Any,
+    parser: Any = None,
+    *,
+    jobs: int | None = None,
+    **settings: Any,
+) -> "Matches":
+    """The matches of a request, as `Request.read` takes it, in a corpus or a `Treebank`.
+
+    A corpus's own trees are used unless a parser is named. To read a corpus only once, give the
+    first result's `treebank` as the next source.
+    """
+    study = Study.create(**settings)
+    checked = Request.read(request, study.plugin)
+    return checked.search(trees_of(source, parser, jobs=jobs, **settings), study.only(Rules))
+
+
+def list_constructions(plugins: Iterable[Path | str] = ()) -> list[Construction]:
+    """Those that the installed plugins offer, and those of the files in `plugins`."""
+    return list(constructions_in(load_registry([Path(each) for each in plugins])).values())
