@@ -37,10 +37,13 @@ def write_output(pieces: Iterable[str | bytes], output: Path | None = None) -> N
         file.writelines(encoded)
 
 
-def write_keeping_older(folder: Path, name: str, content: str | bytes) -> Path:
-    """Write `folder/name`. A different file of that name moves to `folder/superseded/` first.
+def write_keeping_older(
+    folder: Path, name: str, content: str | bytes, superseded: Path | None = None
+) -> Path:
+    """Write `folder/name`. A different file of that name moves to `superseded` first.
 
-    It may hold the user's edits, or results that took long to get.
+    It may hold the user's edits, or results that took long to get. The default place for it is
+    `folder/superseded/`.
     """
     path = folder / name
     data = content.encode() if isinstance(content, str) else content
@@ -49,7 +52,7 @@ def write_keeping_older(folder: Path, name: str, content: str | bytes) -> Path:
     with _replacing_alike(path) as partial:
         partial.write_bytes(data)
         if path.exists():
-            _move_into(folder / "superseded", path)
+            move_into(superseded or folder / "superseded", path)
     return path
 
 
@@ -63,9 +66,9 @@ def _replacing_alike(path: Path) -> Iterator[Path]:
         yield partial
 
 
-def _move_into(folder: Path, path: Path) -> None:
+def move_into(folder: Path, path: Path) -> None:
     """Under its name with the first free number, such as `summary.2.csv`."""
-    folder.mkdir(exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
     number = 1
     while (target := folder / f"{path.stem}.{number}{path.suffix}").exists():
         number += 1

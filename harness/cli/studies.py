@@ -35,6 +35,10 @@ def run(study: Path | None, out: Path | None, dry_run: bool, **flags: Any) -> in
     return int(bool(results.failures))
 
 
+def _choosing(flag: str, name: str, help: str, metavar: str = "NAME") -> Any:
+    return click.option(flag, name, multiple=True, metavar=metavar, help=f"{help}. May repeat.")
+
+
 @click.command()
 @click.argument("folder", metavar="RUN", type=PATH)
 @click.option(
@@ -50,16 +54,23 @@ def run(study: Path | None, out: Path | None, dry_run: bool, **flags: Any) -> in
     is_flag=True,
     help="Numbers, figures and settings, with no text of the corpus. Goes to RUN/share.",
 )
-def report(folder: Path, formats: tuple[str, ...], out: Path | None, share: bool) -> None:
-    """Write a run's tables and figures for a paper. Nothing is recomputed."""
+@_choosing("--model", "model", "Only this model, or all of this plugin")
+@_choosing("--measure", "measures", "Only this measure, such as rho, or this metric's")
+@_choosing("--panel", "panels", "Only this measure in the figure of curves")
+@_choosing("--corpus", "corpus", "Only this corpus")
+@_choosing("--words", "words", "Only this size", "N")
+@_choosing("--parser", "parser", "Only this parser")
+@_choosing("--rearing", "rearing", "Only this rearing, beside the whole input")
+@_choosing("--reference", "reference", "Only this reference, beside the input")
+def report(folder: Path, formats: tuple[str, ...], out: Path | None, **flags: Any) -> None:
+    """Write a run's tables, figures and methods for a paper. Nothing is measured again."""
     from ..report.terminal import show_run
 
     results = harness.Run(folder)
-    written = harness.export_report(results, formats, out, share=share)
+    written = harness.export_report(results, formats, out, **flags)
     show_run(results)
-    click.echo(
-        f"Export:  {out or folder / ('share' if share else 'export')} ({len(written)} files)"
-    )
+    export = out or folder / ("share" if flags["share"] else "export")
+    click.echo(f"Export:  {export} ({len(written)} files)")
 
 
 @click.command()

@@ -1,7 +1,7 @@
 """One look for every figure, and its files."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,12 @@ _NO_DATE: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationD
 FIGURE_FORMATS = ("svg", "pdf", "png")
 
 
-def render(draw: Callable[[Any], object], size: tuple[float, float], stem: Path) -> None:
+def render(
+    draw: Callable[[Any], object],
+    size: tuple[float, float],
+    stem: Path,
+    formats: Iterable[str] = FIGURE_FORMATS,
+) -> None:
     import matplotlib
     from matplotlib.figure import Figure
     from matplotlib.rcsetup import cycler
@@ -40,5 +45,5 @@ def render(draw: Callable[[Any], object], size: tuple[float, float], stem: Path)
             # A log axis's default labels are TeX, which would show as it is written.
             if isinstance(axis.get_major_formatter(), LogFormatterMathtext):
                 axis.set(major_formatter=LogFormatter(), minor_formatter=NullFormatter())
-        for format in FIGURE_FORMATS:
+        for format in formats:
             figure.savefig(f"{stem}.{format}", dpi=300, metadata=_NO_DATE.get(format))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -12,6 +13,8 @@ from ..study.coordinates import CONTROLS
 from .plotted import Curve, Plot, Point
 
 Legend = dict[str, Any]
+
+_PANELS_ON_A_PAGE = 6
 
 
 class _Style(NamedTuple):
@@ -33,12 +36,21 @@ _CONTROLS = (
 )
 
 
-@action(3, "matplotlib")
+def stage_figure(plot: Plot) -> Figure:
+    title, caption = f"Learning curves: {plot.title}", f"{_CONTROLS}{_ring(plot)}{_bars(plot)}"
+    return _grid("curves", title, caption, plot, _draw_stages)
+
+
+def size_figure(plot: Plot) -> Figure:
+    caption = (
+        f"{plot.note} The parrot and shuffled are made from each size's own input.{_bars(plot)}"
+    )
+    return _grid("size-curves", f"Curves over sizes: {plot.title}", caption, plot, _draw_sizes)
+
+
+@action(4, "matplotlib")
 def draw_curves(job: Job, plot: Plot) -> None:
-    has_best = any(point.is_best for curve in plot.models for point in curve.points)
-    ring = " A ring marks the best stage." if has_best else ""
-    title, caption = f"Learning curves: {plot.title}", f"{_CONTROLS}{ring}{_bars(plot)}"
-    figures = [_grid("curves", title, caption, plot, _draw_stages)]
+    figures = _in_pages(stage_figure, plot)
     lead = plot.headings[0]
     for number, (heading, caption) in enumerate(plot.contrasts.items(), 1):
         figures.append(
@@ -46,19 +58,31 @@ def draw_curves(job: Job, plot: Plot) -> None:
                 "contrast" if number == 1 else f"contrast-{number}",
                 f"{lead} against {heading}: {plot.title}",
                 partial(_draw_contrast, plot=plot, across=heading, up=lead),
-                f"{caption} Each line joins a model's stages.{ring}",
+                f"{caption} Each line joins a model's stages.{_ring(plot)}",
             )
         )
     Findings(figures=figures).save(job.folder)
 
 
-@action(1, "matplotlib")
+@action(2, "matplotlib")
 def draw_sizes(job: Job, plot: Plot) -> None:
-    caption = (
-        f"{plot.note} The parrot and shuffled are made from each size's own input.{_bars(plot)}"
-    )
-    figure = _grid("size-curves", f"Curves over sizes: {plot.title}", caption, plot, _draw_sizes)
-    Findings(figures=[figure]).save(job.folder)
+    Findings(figures=_in_pages(size_figure, plot)).save(job.folder)
+
+
+def _in_pages(make: Callable[[Plot], Figure], plot: Plot) -> list[Figure]:
+    """One figure, or several if it would not fit a printed page with its caption."""
+    figures = []
+    for number, start in enumerate(range(0, len(plot.headings), _PANELS_ON_A_PAGE), 1):
+        figure = make(replace(plot, headings=plot.headings[start : start + _PANELS_ON_A_PAGE]))
+        if number > 1:
+            figure.name, figure.title = f"{figure.name}-{number}", f"{figure.title}, continued"
+        figures.append(figure)
+    return figures
+
+
+def _ring(plot: Plot) -> str:
+    has_best = any(point.is_best for curve in plot.models for point in curve.points)
+    return " A ring marks the best stage." if has_best else ""
 
 
 def _bars(plot: Plot) -> str:
@@ -196,7 +220,8 @@ def _label_words(axes: Any, label: str) -> None:
 def _add_legend(figure: Any, legend: Legend) -> None:
     names = sorted(legend, key=lambda name: name in CONTROLS)
     widths = [len(name) + 7 for name in names] or [1]
-    columns = len(widths) if sum(widths) <= 96 else max(1, min(6, 90 // max(widths)))
+    room = int(15 * figure.get_figwidth())  # characters
+    columns = len(widths) if sum(widths) <= room else max(1, min(6, room // max(widths)))
     figure.legend(
         [legend[name] for name in names], names, loc="outside upper center", ncols=columns
     )

@@ -2,29 +2,35 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 from ..base.errors import HarnessError
-from ..base.folders import is_our_output, mark_export
-from ..base.output import write_keeping_older
+from ..base.files import digest
+from ..base.folders import is_our_output
+from ..base.records import as_json
+from ..engine.fingerprints import library_version
 from ..plugin.drawing import FIGURE_FORMATS
+from ..runs.entries import Area
 from ..runs.results import Run
+from . import manuscript
 from .cells import Sheet
 from .document import Document, Extent, Picture
-from .formats import as_latex, as_markdown, latex_text, markdown_text, sheet_as_csv
-from .methods import citations, methods_paragraphs
+from .export_folder import write_export
+from .formats import as_markdown, sheet_as_csv
+from .latex import figure_as_latex, table_as_latex
+from .overview import draw_overview
 from .page import render_page
+from .selection import SelectedRun, Selection
 from .sharing import shared_results, shared_settings
+from .single_panels import single_panels
 
 FORMATS = ("csv", "markdown", "latex", *FIGURE_FORMATS, "html")
 _SETTINGS = "settings.json"
 _ALIASES = {"md": "markdown", "tex": "latex"}
-_PREAMBLE = r"""\documentclass{article}
-\usepackage{iftex}
-\ifPDFTeX\usepackage[T1]{fontenc}\else\usepackage{fontspec}\fi
-\usepackage[margin=2.2cm]{geometry}
-\usepackage{adjustbox,array,booktabs,graphicx,longtable}
-\setlength{\LTcapwidth}{\linewidth}
-\begin{document}"""
+_FIGURES_OF = {"latex": "pdf", "markdown": "png"}
+
+_Files = Iterator[tuple[str, str | bytes]]
 
 
 def export_report(
@@ -33,86 +39,93 @@ def export_report(
     out: Path | str | None = None,
     *,
     share: bool = False,
+    measures: Iterable[str] = (),
+    panels: Iterable[str] = (),
+    **places: Any,
 ) -> list[Path]:
-    """Write a run's tables and figures to `out`, by default `export` in its folder.
+    """Write a run's tables, figures and methods to `out`, by default `export` in its folder.
+
+    `measures` are the columns of the tables, and `panels` the measures that the curves show.
+    `places` keep only some `models`, `corpora`, `words`, `parsers`, `rearings` or `references`.
+    Each takes a name or a list of them.
 
     `share` leaves out all text of the corpus and the babble, and adds every number and setting.
     Its default folder is `share`.
     """
     run = run if isinstance(run, Run) else Run(run)
-    formats = [formats] if isinstance(formats, str) else formats
-    names = [name.strip().lower() for each in formats for name in each.split(",")]
+    wanted, selection = _formats(formats), Selection.read(run, measures, panels, places)
+    folder = Path(out or run.folder / ("share" if share else "export"))
+    _refuse_to_mix(folder, share)
+    source = _source(run, selection)
+    with TemporaryDirectory() as temporary:
+        scratch = Path(temporary)
+        if selection != Selection():
+            run = SelectedRun(run, selection)
+            run.overview = draw_overview(run, selection.panels, scratch)
+        document = Document(run, Extent.WHOLE, quotes_text=not share)
+        items = list(document.items())
+        if drawn := wanted.intersection(FIGURE_FORMATS):
+            items += single_panels(document, selection.panels, drawn, scratch)
+        files = dict(_whole_files(document, wanted))
+        for item in items:
+            if isinstance(item, Sheet):
+                files.update(_table_files(item, wanted))
+            else:
+                files.update(_figure_files(item, wanted))
+    # What is to be shared must not keep what the user has since chosen to leave out.
+    superseded = run.folder / "superseded" / "share" if share else folder / "superseded"
+    return write_export(folder, files, source, superseded)
+
+
+def _formats(given: Iterable[str]) -> set[str]:
+    given = [given] if isinstance(given, str) else given
+    names = [name.strip().lower() for each in given for name in each.split(",")]
     wanted = {_ALIASES.get(name, name) for name in names} or set(FORMATS)
     if unknown := sorted(wanted - set(FORMATS)):
         raise HarnessError(f"There is no format {unknown[0]!r}. Choose from {', '.join(FORMATS)}.")
-    # The whole documents show the figures, so they need those files too.
-    wanted |= {f for whole, f in (("latex", "pdf"), ("markdown", "png")) if whole in wanted}
-    folder = Path(out or run.folder / ("share" if share else "export"))
+    return wanted | {_FIGURES_OF[each] for each in wanted if each in _FIGURES_OF}
+
+
+def _refuse_to_mix(folder: Path, share: bool) -> None:
     if share and any(folder.glob("*")) and not (folder / _SETTINGS).exists():
         raise HarnessError(f"{folder} holds other files, which may quote text. Give an empty one.")
     if not share and (folder / _SETTINGS).exists() and is_our_output(folder):
         raise HarnessError(f"{folder} is an export for sharing. Give --out another folder.")
-    files = dict(_files(Document(run, Extent.WHOLE, quotes_text=not share), wanted))
-    mark_export(folder, files)
-    return [write_keeping_older(folder, name, content) for name, content in files.items()]
 
 
-def _files(document: Document, wanted: set[str]) -> Iterator[tuple[str, str | bytes]]:
-    for item in document.items():
-        if isinstance(item, Picture):
-            for format in sorted(wanted & set(FIGURE_FORMATS)):
-                yield f"figures/{item.name}.{format}", item.file(format).read_bytes()
-        elif item.rows:
-            if "csv" in wanted:
-                yield f"tables/{item.name}.csv", sheet_as_csv(item)
-            if "markdown" in wanted:
-                yield f"tables/{item.name}.md", as_markdown(item)
-            if "latex" in wanted:
-                yield f"tables/{item.name}.tex", as_latex(item)
+def _source(run: Run, selection: Selection) -> str:
+    """A digest of all that an export is made from."""
+    records = [*run.runs, *(each.entry for each in run.stored(*Area))]
+    return digest([[*map(as_json, records)], selection, library_version("langacq-harness")])
+
+
+def _table_files(sheet: Sheet, wanted: set[str]) -> _Files:
+    if not sheet.rows:
+        return
+    if "csv" in wanted:
+        yield f"tables/{sheet.name}.csv", sheet_as_csv(sheet)
     if "markdown" in wanted:
-        yield "report.md", "\n\n".join(_whole_markdown(document)) + "\n"
+        yield f"tables/{sheet.name}.md", as_markdown(sheet)
     if "latex" in wanted:
-        yield "report.tex", "\n\n".join(_whole_latex(document)) + "\n"
+        yield f"tables/{sheet.name}.tex", table_as_latex(sheet)
+
+
+def _figure_files(picture: Picture, wanted: set[str]) -> _Files:
+    for format in sorted(wanted.intersection(FIGURE_FORMATS)):
+        yield f"figures/{picture.name}.{format}", picture.file(format).read_bytes()
+    if "latex" in wanted:
+        yield f"figures/{picture.name}.tex", figure_as_latex(picture)
+
+
+def _whole_files(document: Document, wanted: set[str]) -> _Files:
+    if not document.quotes_text:  # first, since it tells what kind of folder this is
+        yield _SETTINGS, shared_settings(document)
+        yield "results.csv", shared_results(document)
+    if "markdown" in wanted:
+        yield "report.md", manuscript.report_as_markdown(document)
+        yield "methods.md", manuscript.methods_as_markdown(document)
+    if "latex" in wanted:
+        yield "report.tex", manuscript.report_as_latex(document)
+        yield "methods.tex", manuscript.methods_as_latex(document)
     if "html" in wanted:
         yield "report.html", render_page(Document(document.run, Extent.PAGE, document.quotes_text))
-    if not document.quotes_text:
-        yield "results.csv", shared_results(document)
-        yield _SETTINGS, shared_settings(document)
-
-
-def _prose(document: Document) -> dict[str, list[str]]:
-    found = [f"{place}: {text}" if place else text for place, text in document.statements]
-    return {
-        "What was found": [*found, *document.notices],
-        "Methods": methods_paragraphs(document),
-        "References": citations(document.run),
-    }
-
-
-def _whole_markdown(document: Document) -> Iterator[str]:
-    for title, paragraphs in _prose(document).items():
-        yield from [f"## {title}", *map(markdown_text, paragraphs)]
-    for section in document.sections:
-        yield f"## {markdown_text(section.title)}"
-        for item in section.items:
-            if isinstance(item, Picture):
-                yield f"![{markdown_text(item.title)}](figures/{item.name}.png)"
-                yield markdown_text(f"{item.title}. {item.caption}")
-            elif item.rows:
-                yield as_markdown(item).rstrip()
-
-
-def _whole_latex(document: Document) -> Iterator[str]:
-    yield _PREAMBLE
-    for title, paragraphs in _prose(document).items():
-        yield from [rf"\section*{{{title}}}", *map(latex_text, paragraphs)]
-    for section in document.sections:
-        yield rf"\clearpage\section*{{{latex_text(section.title)}}}"
-        for item in section.items:
-            if not isinstance(item, Sheet):
-                graphic = rf"\includegraphics[width=\linewidth]{{figures/{item.name}.pdf}}"
-                caption = rf"\caption{{{latex_text(f'{item.title}. {item.caption}')}}}"
-                yield rf"\begin{{figure}}[htbp]\centering{graphic}{caption}\end{{figure}}"
-            elif item.rows:
-                yield rf"\input{{tables/{item.name}.tex}}"
-    yield r"\end{document}"

@@ -10,7 +10,7 @@ from ..study.coordinates import CONTROLS, INPUT, REFERENCE, Coordinates
 from .lines import Line, Measure, rows_by_stage
 from .names import Names
 
-_DESCRIPTIONS = {"mean_length": "length", "share_counted": "counted", "share_unparsed": "unparsed"}
+DESCRIPTIONS = {"mean_length": "length", "share_counted": "counted", "share_unparsed": "unparsed"}
 
 
 class Panel:
@@ -53,7 +53,7 @@ class Panel:
         lines = [*self.baselines.values(), *(s for each in self.stages.values() for s in each)]
         return {
             (SAMPLE, measure): heading
-            for measure, heading in _DESCRIPTIONS.items()
+            for measure, heading in DESCRIPTIONS.items()
             if any(
                 row.result.value for line in lines for row in line.rows.get((SAMPLE, measure), ())
             )
@@ -105,7 +105,7 @@ class Panel:
             for name, heading in (presentation.headline or own).items():
                 for measure, shown in ((name, heading), (name + CUT, f"{heading} cut")):
                     if measure in own and (metric, measure) not in headings:
-                        taken = shown in (*headings.values(), *_DESCRIPTIONS.values(), "sample")
+                        taken = shown in (*headings.values(), *DESCRIPTIONS.values(), "sample")
                         headings[metric, measure] = f"{shown} ({short(metric)})" if taken else shown
         return headings
 

@@ -1,0 +1,197 @@
+"""The part of a run that a user chose to export."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from ..base.errors import HarnessError
+from ..base.options import did_you_mean
+from ..pipeline.measures import CUT
+from ..runs.entries import SAMPLE, Area, Entry
+from ..runs.manifest import RunRecord
+from ..runs.reading import Stored
+from ..runs.results import Run
+from ..study.choices import KINDS, as_list
+from ..study.coordinates import AXES, Coordinates
+from ..study.files import singular_keys
+from .lines import Measure
+from .names import Names
+from .panels import DESCRIPTIONS
+
+CHOOSABLE_AXES = tuple(axis for axis in AXES if axis not in ("seed", "stage"))
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Where nothing is named, everything is meant."""
+
+    values: dict[str, list[Any]] = field(default_factory=dict)
+    """For some axes, the labels or sizes to keep."""
+    measures: dict[str, dict[str, str]] = field(default_factory=dict)
+    """For each metric to keep, the measures to show and their headings."""
+    panels: list[Measure] = field(default_factory=list)
+    """The measures that get a panel in the figures of curves."""
+
+    @classmethod
+    def read(cls, run: Run, measures: Any, panels: Any, places: dict[str, Any]) -> Self:
+        """From the names that a user gave, each alone or in a list."""
+        values = {}
+        for axis, given in singular_keys(places).items():
+            if axis not in CHOOSABLE_AXES:
+                raise HarnessError(
+                    f"An export cannot choose by {axis}. Choose by {', '.join(CHOOSABLE_AXES)}."
+                )
+            if names := as_list(given):
+                values[axis] = [each for name in names for each in _values_named(run, axis, name)]
+        offered = _Measures(run)
+        drawn = [each for name in _split(panels) for each in offered.named(name)]
+        shown = [each for name in _split(measures) for each in offered.named(name)]
+        if drawn and not shown:
+            shown = offered.usual
+        return cls(values, offered.by_metric([*shown, *drawn]), drawn)
+
+    def has_place(self, at: Coordinates) -> bool:
+        """The controls, and learners that heard the whole input, serve whichever are chosen."""
+        return all(getattr(at, axis) in (None, *kept) for axis, kept in self.values.items())
+
+    def has_metric(self, metric: str) -> bool:
+        return not self.measures or metric in ("", SAMPLE, *self.measures)
+
+
+class SelectedRun(Run):
+    """A run as if it held no more than the selection. Its overview has to be drawn anew."""
+
+    def __init__(self, whole: Run, selection: Selection) -> None:
+        self.whole, self.selection = whole, selection
+        self.folder, self.failures = whole.folder, whole.failures
+        self.runs = [self._record(each) for each in whole.runs]
+        self.overview: list[Stored] = []
+        kept = [each for each in whole.stored(*Area, outdated=True) if self._keeps(each.entry)]
+        self._kept = [
+            replace(each, entry=self._narrowed(each.entry)) for each in self._sorted(kept)
+        ]
+        if not any(each.entry.at.model for each in self.stored(Area.METRICS)):
+            raise HarnessError(f"{whole.folder} has no result that fits all of that. Choose more.")
+
+    def stored(self, *areas: Area, outdated: bool = False) -> list[Stored]:
+        inside = (each for each in [*self._kept, *self.overview] if each.entry.area in areas)
+        return [each for each in inside if outdated or self.is_current(each)]
+
+    def _keeps(self, entry: Entry) -> bool:
+        if entry.area is Area.OVERVIEW:
+            return False
+        if entry.area is Area.COMPARISONS and not all(
+            map(self.selection.has_place, self._compared_in(entry))
+        ):
+            return False
+        return self.selection.has_place(entry.at) and self.selection.has_metric(entry.metric)
+
+    def _compared_in(self, comparison: Entry) -> Iterator[Coordinates]:
+        for entry in (each.entry for each in self.whole.stored(Area.METRICS)):
+            is_inside = entry.at.only(comparison.at.given()) == comparison.at
+            if is_inside and entry.metric == comparison.metric and not entry.at.reference:
+                yield entry.at
+
+    def _narrowed(self, entry: Entry) -> Entry:
+        measures = self.selection.measures
+        if measures and entry.metric == SAMPLE:
+            hidden = DESCRIPTIONS.keys() - measures.get(SAMPLE, {}).keys()
+            return replace(entry, rows=[row for row in entry.rows if row.measure not in hidden])
+        if measures and entry.presentation:
+            shown = replace(entry.presentation, headline=measures[entry.metric])
+            return replace(entry, presentation=shown)
+        return entry
+
+    def _sorted(self, stored: list[Stored]) -> list[Stored]:
+        """Within each setting, the metrics and models come in the order of the user's choice."""
+        settings = list(dict.fromkeys(each.entry.at.setting for each in stored))
+
+        def rank(named: Iterable[Any], value: Any) -> int:
+            return [*named, value].index(value)
+
+        return sorted(
+            stored,
+            key=lambda each: (
+                rank(settings, each.entry.at.setting),
+                rank(self.selection.measures, each.entry.metric),
+                rank(self.selection.values.get("model", ()), each.entry.at.model),
+            ),
+        )
+
+    def _record(self, run: RunRecord) -> RunRecord:
+        study = dict(run.study)
+        for axis, kept in self.selection.values.items():
+            if axis in KINDS:
+                study[axis] = [each for each in study.get(axis, ()) if each["label"] in kept]
+        return replace(run, study=study)
+
+
+class _Measures:
+    """All that a run measured, under each name that a user may know it by."""
+
+    def __init__(self, run: Run) -> None:
+        self.folder, self.names = run.folder, Names(run)
+        entries = [each.entry for each in run.stored(Area.METRICS)]
+        measured = dict.fromkeys((row.metric, row.measure) for e in entries for row in e.rows)
+        self.headings = {each: each[1] for each in measured if not each[1].endswith(CUT)}
+        self.usual: list[Measure] = []
+        """Those that a report shows unasked."""
+        presentations = {e.metric: e.presentation for e in entries if e.presentation}
+        for metric, presentation in presentations.items():
+            own = {measure: measure for label, measure in self.headings if label == metric}
+            # A metric of tables and figures alone stands here with an empty measure.
+            for measure, heading in (presentation.headline or own or {"": ""}).items():
+                self.headings[metric, measure] = heading
+                self.usual.append((metric, measure))
+        for measure, heading in DESCRIPTIONS.items():
+            self.headings[SAMPLE, measure] = heading
+            self.usual.append((SAMPLE, measure))
+
+    def named(self, name: str) -> list[Measure]:
+        """By its name in results.csv or by its heading. A metric's name means its usual ones."""
+        of_metric = [
+            each for each in self.usual if name in _spellings(self.names, "metric", each[0])
+        ]
+        alone = [each for each, heading in self.headings.items() if name in (each[1], heading)]
+        if not (of_metric or alone):
+            usual = list(dict.fromkeys(measure for _, measure in self.usual if measure))
+            close = did_you_mean(name, [measure for _, measure in self.headings])
+            raise HarnessError(
+                f"{self.folder} has no measure {name!r}.{close} Choose a metric, or a measure of "
+                f"its results.csv, such as {', '.join(usual)}."
+            )
+        return of_metric or alone
+
+    def by_metric(self, measures: list[Measure]) -> dict[str, dict[str, str]]:
+        grouped: dict[str, dict[str, str]] = {}
+        for metric, measure in measures:
+            grouped.setdefault(metric, {})[measure] = self.headings[metric, measure]
+        return grouped
+
+
+def _split(given: Any) -> list[str]:
+    """A comma parts names, unless it parts a label's options."""
+    names = []
+    for each in map(str, as_list(given)):
+        names += [each] if "=" in each else [name.strip() for name in each.split(",")]
+    return list(filter(None, names))
+
+
+def _values_named(run: Run, axis: str, name: Any) -> list[Any]:
+    """A whole label means that one alone, and a plugin's name means all that are made from it."""
+    names = Names(run)
+    places = (each.entry.at for each in run.stored(Area.METRICS))
+    values = [each for each in dict.fromkeys(getattr(at, axis) for at in places) if each]
+    spelt = {value: _spellings(names, axis, str(value)) for value in values}
+    whole = [value for value in values if str(name) in spelt[value][:-1]]
+    if found := whole or [value for value in values if str(name) == spelt[value][-1]]:
+        return found
+    listed = " or ".join(names.public(axis, str(value)) for value in values)
+    remedy = f"Choose {listed}" if values else "Leave that out"
+    raise HarnessError(f"{run.folder} has no results for --{axis} {name}. {remedy}.")
+
+
+def _spellings(names: Names, axis: str, label: str) -> list[str]:
+    """From the fullest to the plugin's name."""
+    public = names.public(axis, label)
+    return [label, public, public.partition(":")[0]]
