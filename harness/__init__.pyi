@@ -31,6 +31,8 @@ from .plugin.corpus import Corpus as Corpus
 from .plugin.corpus import FileCorpus as FileCorpus
 from .plugin.corpus import LeftOut as LeftOut
 from .plugin.corpus import Record as Record
+from .plugin.experiment import Experiment as Experiment
+from .plugin.experiment import Outcome as Outcome
 from .plugin.findings import Figure as Figure
 from .plugin.findings import Findings as Findings
 from .plugin.findings import Numbers as Numbers
@@ -50,6 +52,7 @@ from .plugin.parser import Parser as Parser
 from .plugin.parser import Tree as Tree
 from .plugin.parser import Word as Word
 from .plugin.request import Request as Request
+from .plugin.rearing import Rearing as Rearing
 from .plugin.sample import Input as Input
 from .plugin.sample import Sample as Sample
 from .plugin.sample import Series as Series

@@ -25,7 +25,7 @@ log = logging.getLogger("harness")
 class PlannedStep:
     label: str
     status: str
-    """`cached`, `checked` (done just now), `to run`, or `later` (planned when a training ends)."""
+    """`cached`, `checked` (done just now), `to run`, or `later` (planned when another step ends)."""
 
 
 def run(
@@ -45,6 +45,7 @@ def run(
     require_own_folder(path)
     with Graph.open(jobs, matrix.study.plugin, quiet, _cluster(matrix.study)) as graph:
         plan = _checked(matrix, graph)
+        plan.rear()
         with RunFolder.locked(path) as folder:
             plan.run()
             drafts = collect(plan, path)
@@ -62,6 +63,7 @@ def dry_run(
     matrix = Matrix.create(Study.create(study, **settings))
     with Graph.open(jobs, matrix.study.plugin) as graph:
         plan = _checked(matrix, graph)
+        plan.rear(dry=True)
         plan.run(dry=True)
     statuses: dict[str, str] = {}
     for step in graph.steps.values():
@@ -69,6 +71,9 @@ def dry_run(
             statuses[step.label] = "to run"
         elif statuses.get(step.label) != "to run":
             statuses[step.label] = "checked" if step in graph.computed else "cached"
+    for rearing in plan.rearings:
+        if not rearing.conditions:
+            statuses[f"train the learners reared {short(rearing.chosen.label)}"] = "later"
     for learner in (each for condition in plan.conditions for each in condition.learners):
         if not learner.stages:
             statuses[f"measure each stage of {learner.title}"] = "later"

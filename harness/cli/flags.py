@@ -13,10 +13,12 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 RULES = tuple(Rules.model_fields)
 PATH = click.Path(path_type=Path)
-_FIRST = (*Axes.model_fields, "plugin", "preset")
+_FIRST = (*Axes.model_fields, "without", "plugin", "preset")
 _METAVARS = {
     "corpus": "FILE|NAME",
     "reference": "FILE|NAME",
+    "rearing": "NAME[:K=V,…]",
+    "without": "REQUEST",
     "model": "NAME[:K=V,…]",
     "parser": "NAME[:K=V,…]",
     "metric": "NAME[:K=V,…]",

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 @click.argument("name", required=False)
 @study_flags("plugin")
 def plugins(name: str | None, plugin: tuple[str, ...]) -> None:
-    """List the corpora, models, parsers and metrics, or show one's options."""
+    """List the corpora, rearings, models, parsers and metrics, or show one's options."""
     registry = load_registry([Path(file) for file in plugin])
     every = [cls for kind in PLURALS for cls in registry.classes(kind)]
     names = [cls.plugin_name for cls in every]

@@ -46,6 +46,19 @@ def conditions_of(
     return [*conditions, whole]
 
 
+@dataclass(frozen=True)
+class Reared:
+    """How a condition differs from the ordinary one that it was reared from."""
+
+    ordinary: "Condition"
+    validation: Source
+    upbringing: learning.Upbringing
+    words_to_parse: int = 0
+    """0 if the ordinary input holds all its sentences."""
+    is_null: bool = False
+    """A null trains with a seed of its own, and is measured only in its experiment."""
+
+
 @dataclass(eq=False)
 class Condition:
     at: Coordinates
@@ -57,12 +70,18 @@ class Condition:
     """The axes that titles must name."""
     source: "Condition | None" = None
     """The condition with the split's whole training text, unless this is that one."""
+    reared: Reared | None = None
     learners: list[Learner] = field(default_factory=list)
 
     def variant(self, text: Source, **axes: Any) -> "Condition":
-        """A condition whose learners hear only some of this one's sentences."""
+        """A condition whose learners hear a text that is made from this one's."""
         at = self.at.at(**axes)
-        return Condition(at, self.split, text, self.input.with_known, self.varying, self)
+        return Condition(at, self.split, text, self.input.with_known, self.varying, self.whole)
+
+    @property
+    def ordinary(self) -> "Condition":
+        """The same before any rearing. Its controls serve the reared learners too."""
+        return self.reared.ordinary if self.reared else self
 
     @property
     def whole(self) -> "Condition":
@@ -72,12 +91,14 @@ class Condition:
     @cached_property
     def input(self) -> PlannedSample:
         words = 0 if self.source else self.split.words("training")
+        if self.reared:
+            words = self.reared.words_to_parse
         at = self.at.at(model=INPUT)
         return self._sample(at, Role.INPUT, lambda: self.text, words, self.known)
 
     @cached_property
     def controls(self) -> list[PlannedSample]:
-        return [self._control(name) for name in CONTROLS]
+        return self.ordinary.controls if self.reared else [*map(self._control, CONTROLS)]
 
     @cached_property
     def held_out(self) -> PlannedSample:
@@ -104,6 +125,13 @@ class Condition:
             "surroundings": split.surroundings(plugin) if asks_more else None,
         }
         at = self.at.at(model=model.label, seed=seed)
+        if self.reared:
+            arguments |= {
+                "validation": self.reared.validation,
+                "upbringing": self.reared.upbringing,
+            }
+            if self.reared.is_null:
+                seed = _derived_seed(seed, "null")
         title = self._title(at)
         training = Step(
             f"train {title}",
@@ -130,7 +158,7 @@ class Condition:
                 babbling.babble,
                 {**arguments, "model": model, "draw": draw},
                 # Stages that shared a seed would share their luck, and so look more alike.
-                seed=int(digest([at.seed, at.stage, draw])[:8], 16),
+                seed=_derived_seed(at.seed, at.stage, draw),
                 device=split.study.device,
             )
             return split.graph.add(step)
@@ -190,3 +218,7 @@ class Condition:
         name = short(str(at.model)) + (f" stage {at.stage}" if at.stage else "")
         details = at.only(self.varying).without("model", "parser").title()
         return f"{name} ({details})" if details else name
+
+
+def _derived_seed(*source: object) -> int:
+    return int(digest(list(source))[:8], 16)

@@ -44,6 +44,14 @@ class Surroundings:
         return partial(_as_babble, job=job, limits=self.limits, tokenizer=self.tokenizer)
 
 
+@dataclass(frozen=True)
+class Upbringing:
+    """What a reared learner is told beside its text."""
+
+    usual_words: int
+    in_order: bool
+
+
 def stage_folder(stage: int) -> str:
     return f"stage-{stage}"
 
@@ -81,8 +89,11 @@ def train(
     validation: Artifact,
     threads: int,
     surroundings: Surroundings | None,
+    upbringing: Upbringing | None = None,
 ) -> None:
     training = training_for(job, input, validation)
+    if upbringing:
+        training.words, training.in_order = upbringing.usual_words, upbringing.in_order
     if surroundings:
         training.corpus, training.babble_words = surroundings.corpus, surroundings.babble_words
         training.as_babble = surroundings.as_babble(job)

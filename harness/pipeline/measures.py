@@ -1,5 +1,6 @@
 """Planning one metric's measures of samples against one text."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -29,6 +30,8 @@ class Measure:
     """None for a measure of several samples together."""
     suffix: str = ""
     """For the names of its numbers."""
+    rests_on: Sequence[tuple[Coordinates, Any]] = ()
+    """For a measure of several learners: each one's place, and what the step reads of it."""
 
 
 @dataclass(eq=False)
@@ -76,6 +79,14 @@ class Measurer:
         if self.metric.plugin.defines("measure"):
             given.folders["kept"] = self.measure(sample)
         return given
+
+    def in_experiment(self, sample: PlannedSample) -> GivenSample:
+        """A model that cannot babble is still there to score."""
+        if self.can_measure(sample):
+            given = self._given(sample)
+        else:
+            given = GivenSample(folders={"snapshot": sample.snapshot}, model=sample.model)
+        return replace(given, name=sample.name, stage=sample.stage)
 
     def step(self, title: str, work: Any, **arguments: Any) -> Step:
         annotator, metric = self.against.annotator, self.metric.plugin

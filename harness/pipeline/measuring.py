@@ -15,7 +15,7 @@ from ..plugin.returns import checked_findings
 from ..plugin.sample import Input, Sample, Series
 from ..text.storage import TextFacts
 
-_LIBRARIES = ("numpy", "matplotlib")
+LIBRARIES = ("numpy", "matplotlib")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,6 +59,7 @@ class GivenSeries:
     model: str
     seed: int
     parser: str
+    rearing: str
     input: GivenInput
     stages: list[GivenSample]
     controls: list[GivenSample]
@@ -70,6 +71,7 @@ class GivenSeries:
             model=self.model,
             seed=self.seed,
             parser=self.parser,
+            rearing=self.rearing,
             input=self.input.opened(job),
             stages=[stage.opened(job) for stage in self.stages],
             controls={control.name: control.opened(job) for control in self.controls},
@@ -77,20 +79,20 @@ class GivenSeries:
         )
 
 
-@action(2, *_LIBRARIES)
+@action(2, *LIBRARIES)
 def prepare(job: Job, metric: Metric, input: GivenInput) -> None:
-    _record(job, metric, "prepare", lambda: metric.prepare(input.opened(job), job) or {}, [])
+    record(job, metric, "prepare", lambda: metric.prepare(input.opened(job), job) or {}, [])
 
 
-@action(2, *_LIBRARIES)
+@action(2, *LIBRARIES)
 def measure(job: Job, metric: Metric, sample: GivenSample, input: GivenInput) -> None:
     def work() -> Any:
         return metric.measure(sample.opened(job), input.opened(job))
 
-    _record(job, metric, "measure", work, _headline(metric))
+    record(job, metric, "measure", work, _headline(metric))
 
 
-@action(1, *_LIBRARIES)
+@action(1, *LIBRARIES)
 def measure_input(job: Job, metric: Metric, sample: GivenSample, input: GivenInput) -> None:
     """A metric need not expect the input as its sample: a share of new sentences divides by 0."""
     try:
@@ -102,27 +104,27 @@ def measure_input(job: Job, metric: Metric, sample: GivenSample, input: GivenInp
         Findings(dict.fromkeys(_headline(metric), reason)).save(job.folder)
 
 
-@action(2, *_LIBRARIES)
+@action(2, *LIBRARIES)
 def measure_stages(job: Job, metric: Metric, series: GivenSeries) -> None:
     def work() -> Any:
         return metric.measure_stages(series.opened(job))
 
-    _record(job, metric, "measure_stages", work, [metric.plugin_name])
+    record(job, metric, "measure_stages", work, [metric.plugin_name])
 
 
-@action(2, *_LIBRARIES)
+@action(2, *LIBRARIES)
 def measure_study(job: Job, metric: Metric, study: list[GivenSeries]) -> None:
     def work() -> Any:
         return metric.measure_study([series.opened(job) for series in study])
 
-    _record(job, metric, "measure_study", work, [metric.plugin_name])
+    record(job, metric, "measure_study", work, [metric.plugin_name])
 
 
 def _headline(metric: Metric) -> list[str]:
     return list(metric.headline) or [metric.plugin_name]
 
 
-def _record(
+def record(
     job: Job, metric: Metric, method: str, work: Callable[[], Any], whole: list[str]
 ) -> None:
     """Store what a metric found. `whole` names the measures that are undefined if all of it is."""

@@ -16,6 +16,7 @@ from ..study.matrix import Matrix
 from . import measuring
 from .annotator import Annotator
 from .conditions import Condition, Learner, conditions_of
+from .experiments import PlannedRearing, plan_conclusion
 from .learning import stages_of
 from .measures import CUT, Measure, Measurer
 from .measuring import GivenSeries
@@ -30,23 +31,17 @@ class PlannedSeries:
     given: GivenSeries
 
 
-@dataclass(frozen=True)
-class Comparison:
-    """A metric's measure of several series together."""
-
-    measure: Measure
-    series: list[PlannedSeries]
-
-
 class Plan:
     def __init__(self, matrix: Matrix, graph: Graph) -> None:
         self.matrix, self.study, self.graph = matrix, matrix.study, graph
         self.annotators: list[Annotator] = []
         self.splits: list[Split] = []
         self.conditions: list[Condition] = []
+        self.rearings: list[PlannedRearing] = []
         self.references: dict[Annotator, list[PlannedSample]] = {}
         self.measures: list[Measure] = []
-        self.comparisons: list[Comparison] = []
+        self.comparisons: list[Measure] = []
+        """The measures of several learners together."""
         self._measurers: dict[Condition, list[Measurer]] = {}
         self._series: list[PlannedSeries] = []
         self._in_training: list[tuple[Condition, Learner]] = []
@@ -54,11 +49,9 @@ class Plan:
     def check(self) -> None:
         """Read the corpora and try the plugins, so that bad input shows before any training."""
         graph, matrix = self.graph, self.matrix
-        for plugin in [
-            *(each.plugin for each in matrix.models),
-            *(each.plugin for each in matrix.metrics),
-        ]:
-            graph.fingerprints.of(plugin)  # the whole run is of their files as they are now
+        chosen: list[Chosen[Any]] = [*matrix.rearings, *matrix.models, *matrix.metrics]
+        for each in chosen:
+            graph.fingerprints.of(each.plugin)  # the whole run is of their files as they are now
         for corpus in matrix.corpora:
             for parser in matrix.parsers[corpus.label]:
                 annotator = Annotator(graph, self.study, corpus.plugin, parser)
@@ -78,15 +71,27 @@ class Plan:
                 checks.append(split.plan_check(model))
         graph.require(checks)
 
+    def rear(self, dry: bool = False) -> None:
+        """Make the reared inputs, so that a fault in a rearing shows before any training too."""
+        pairs = product(self.conditions, self.matrix.rearings)
+        self.rearings = [PlannedRearing(rearing, condition) for condition, rearing in pairs]
+        self.graph.run(dry=dry)
+        for rearing in self.rearings:
+            if self.graph.outcome(rearing.step):
+                rearing.plan_conditions(self.graph.result(rearing.step))
+                self.conditions += rearing.conditions.values()
+
     def run(self, dry: bool = False) -> None:
         for condition in self.conditions:
             for model, seed in product(self.matrix.models, condition.split.seeds):
-                condition.add_learner(model, seed)
+                if not (condition.reared and model.plugin.brings_text):
+                    condition.add_learner(model, seed)
             self._in_training += [(condition, learner) for learner in condition.learners]
             self._plan_controls(condition)
         self.graph.run(self._plan_stages, dry)
         # Only now is it known which cells have failed, and so what is left to compare.
         self._plan_comparisons()
+        self._plan_conclusions()
         self.graph.run(dry=dry)
 
     def _splits_of(self, corpus: Chosen[Corpus], annotator: Annotator) -> list[Split]:
@@ -98,7 +103,11 @@ class Plan:
     def _accept_texts(self, split: Split) -> None:
         """Check the parser on a corpus and the references, if it is to see them."""
         annotator = split.annotator
-        parses = split.is_tokenized or any(needs_trees(m.plugin) for m in self.matrix.metrics)
+        parses = (
+            split.is_tokenized
+            or any(needs_trees(metric.plugin) for metric in self.matrix.metrics)
+            or any("treebank" in rearing.plugin.needs for rearing in self.matrix.rearings)
+        )
         if parses:
             annotator.accept(split.written / "training", split.corpus.plugin)
         self.references[annotator] = []
@@ -125,24 +134,30 @@ class Plan:
     def _plan_controls(self, condition: Condition) -> None:
         """Plan each metric's work on the input and the controls."""
         condition.input.part("text")
-        self._measurers[condition] = []
-        for metric in self.matrix.metrics:
-            for measurer in self._measurers_of(metric, condition):
-                self._measurers[condition].append(measurer)
-                is_own_input = measurer.against is condition.input
-                if measurer.prepared and (is_own_input or measurer.against.role is Role.REFERENCE):
-                    against = measurer.against
-                    at = condition.at.at(model=against.at.model, reference=against.at.reference)
-                    self.measures.append(Measure(at, metric, measurer.prepared))
-                self._plan_samples(measurer, condition.controls)
-                if reads_only_text(metric.plugin) and (
-                    metric.plugin.measures_input or not is_own_input
-                ):
-                    self._plan_samples(measurer, [condition.input])
+        is_null = condition.reared and condition.reared.is_null
+        metrics = [] if is_null else self.matrix.metrics
+        measurers = [each for metric in metrics for each in self._measurers_of(metric, condition)]
+        self._measurers[condition] = measurers
+        if condition.reared:
+            return
+        for measurer in measurers:
+            against, metric = measurer.against, measurer.metric
+            is_own_input = against is condition.input
+            if measurer.prepared and (is_own_input or against.role is Role.REFERENCE):
+                at = condition.at.at(model=against.at.model, reference=against.at.reference)
+                self.measures.append(Measure(at, metric, measurer.prepared))
+            self._plan_samples(measurer, condition.controls)
+            if reads_only_text(metric.plugin) and (
+                metric.plugin.measures_input or not is_own_input
+            ):
+                self._plan_samples(measurer, [condition.input])
 
     def _measurers_of(self, metric: Chosen[Metric], condition: Condition) -> list[Measurer]:
         split, plugin = condition.split, metric.plugin
-        input = condition.input if plugin.assumes_input else condition.whole.input
+        if not plugin.assumes_input:
+            input = condition.whole.input
+        else:
+            input = condition.ordinary.input if plugin.ignores_rearing else condition.input
         held_out: dict[str, Source] = {part: split.text / part for part in ("validation", "test")}
         if "held-out treebank" in plugin.needs:
             for part in ("text", "treebank"):
@@ -170,6 +185,12 @@ class Plan:
                 self._plan_samples(measurer, learner.stages)
                 if measurer.against.role is Role.INPUT:
                     self._plan_series(measurer, condition, learner)
+        for rearing in self.rearings:
+            self.measures += rearing.plan_experiments(self._own_measurers(rearing.ordinary))
+
+    def _own_measurers(self, condition: Condition) -> list[Measurer]:
+        """Without those that measure against a reference."""
+        return [each for each in self._measurers[condition] if each.against.role is Role.INPUT]
 
     def _plan_samples(self, measurer: Measurer, samples: list[PlannedSample]) -> None:
         metric = measurer.metric
@@ -183,19 +204,19 @@ class Plan:
 
     def _plan_series(self, measurer: Measurer, condition: Condition, learner: Learner) -> None:
         metric, last = measurer.metric.plugin, learner.stages[-1]
-        wanted = metric.defines("measure_stages") or metric.defines("measure_study")
+        wanted = metric.defines("measure_stages") or _is_compared(metric, learner.at)
         if not (wanted and last.stage and measurer.can_measure(last)):
             return
         second = None
         if "second babble" in metric.needs:
             second = measurer.in_series(condition.stage(learner, last.stage, draw=2))
+        labels = self._public(learner.at)
         series = GivenSeries(
-            corpus=_public(condition.split.corpus, self.matrix.corpora),
-            model=_public(learner.model, self.matrix.models),
+            corpus=str(labels.corpus),
+            model=str(labels.model),
             seed=learner.at.seed or 0,
-            parser=_public(
-                condition.split.annotator.parser, self.matrix.parsers[condition.split.corpus.label]
-            ),
+            parser=str(labels.parser),
+            rearing=labels.rearing or "",
             input=measurer.input,
             stages=[measurer.in_series(stage) for stage in learner.stages],
             controls=[measurer.in_series(control) for control in condition.controls],
@@ -213,15 +234,37 @@ class Plan:
         for series in sorted(self._series, key=lambda series: order.index(series.at)):
             outcomes = map(self.graph.outcome, steps_in(series.given))
             metric = series.measurer.metric
-            if metric.plugin.defines("measure_study") and all(
+            if _is_compared(metric.plugin, series.at) and all(
                 isinstance(outcome, Artifact) for outcome in outcomes
             ):
-                groups[metric.label, series.at.setting.without("corpus", "parser")].append(series)
+                at = series.at.setting.without("corpus", "parser", "rearing")
+                groups[metric.label, at].append(series)
         for (_, at), group in groups.items():
             measurer, study = group[0].measurer, [series.given for series in group]
             step = measurer.step("the study", measuring.measure_study, study=study)
-            self.comparisons.append(Comparison(Measure(at, measurer.metric, step), group))
+            rests_on = [(series.at, series.given) for series in group]
+            self.comparisons.append(Measure(at, measurer.metric, step, rests_on=rests_on))
+
+    def _plan_conclusions(self) -> None:
+        over_seeds: dict[Coordinates, list[PlannedRearing]] = defaultdict(list)
+        for rearing in self.rearings:
+            over_seeds[rearing.ordinary.at.at(rearing=rearing.chosen.label).setting].append(rearing)
+        for at, rearings in over_seeds.items():
+            for measurer in self._own_measurers(rearings[0].ordinary):
+                if conclusion := plan_conclusion(at, rearings, measurer, self._public):
+                    self.comparisons.append(conclusion)
+
+    def _public(self, at: Coordinates) -> Coordinates:
+        """A learner's place, with labels that hold no paths."""
+        places = [learner.at for condition in self.conditions for learner in condition.learners]
+        labels = {}
+        for axis, label in at.given().items():
+            if isinstance(label, str):
+                used = (getattr(place, axis) for place in places)
+                labels[axis] = public_labels(dict.fromkeys(filter(None, used)))[label]
+        return at.at(**labels)
 
 
-def _public(chosen: Chosen[Any], among: list[Chosen[Any]]) -> str:
-    return public_labels(each.label for each in among)[chosen.label]
+def _is_compared(metric: Metric, at: Coordinates) -> bool:
+    """Whether the metric's `measure_study` gets the learner at this place."""
+    return metric.defines("measure_study") and (metric.compares_rearings or not at.rearing)

@@ -1,4 +1,4 @@
-"""What corpora, models, parsers and metrics have in common."""
+"""What corpora, rearings, models, parsers and metrics have in common."""
 
 import inspect
 import re

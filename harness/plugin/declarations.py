@@ -11,6 +11,7 @@ from ..base.options import did_you_mean
 from .answers import QUESTIONS, Answer
 from .component import Component
 from .metric import Metric, Need
+from .rearing import Rearing, RearingNeed
 
 _ALIKE = 0.8  # of two names, for one to be taken as a misspelling of the other
 
@@ -41,8 +42,8 @@ def check_declarations(plugin: Component) -> None:
                 if expected is tuple:
                     remedy += f", as in ({value!r},)"
                 raise HarnessError(f"{owner}: {name} = {value!r} will not do. {remedy}.")
-    known = list(get_args(Need))
-    for need in plugin.needs if isinstance(plugin, Metric) else ():
+    known = list(get_args(RearingNeed if isinstance(plugin, Rearing) else Need))
+    for need in plugin.needs if isinstance(plugin, Metric | Rearing) else ():
         if need not in known:
             hint = did_you_mean(str(need), known)
             raise HarnessError(f"{owner} needs {need!r}.{hint} Choose from {', '.join(known)}.")

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from .metric import Metric
     from .model import Model
     from .parser import Parser
+    from .rearing import Rearing
 
 hookspec = pluggy.HookspecMarker("harness")
 hookimpl = pluggy.HookimplMarker("harness")
@@ -21,6 +22,12 @@ hookimpl = pluggy.HookimplMarker("harness")
 @hookspec
 def harness_corpora() -> "Iterable[type[Corpus]]":
     """Return classes that read or generate sentences."""
+    raise NotImplementedError
+
+
+@hookspec
+def harness_rearings() -> "Iterable[type[Rearing]]":
+    """Return classes that change what a learner hears."""
     raise NotImplementedError
 
 

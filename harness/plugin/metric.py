@@ -6,6 +6,7 @@ from typing import ClassVar, Literal
 from .answers import Answer
 from .component import Component
 from .corpus import Corpus
+from .experiment import Experiment, Outcome
 from .findings import Findings, Numbers
 from .job import Job
 from .sample import Input, Sample, Series
@@ -18,10 +19,15 @@ OF_TEXT = frozenset({"text", "treebank", "constructicon"})
 
 
 class Metric(Component):
-    """A metric defines `measure`, `measure_stages` or `measure_study`, or several of them."""
+    """A metric defines one or more of the methods whose names start with `measure`."""
 
     kind: ClassVar[str] = "metric"
-    one_of: ClassVar[tuple[str, ...]] = ("measure", "measure_stages", "measure_study")
+    one_of: ClassVar[tuple[str, ...]] = (
+        "measure",
+        "measure_stages",
+        "measure_study",
+        "measure_rearing",
+    )
 
     needs: ClassVar[tuple[Need, ...]] = ("text",)
     """What the core must provide. Only this is computed, and only this is in the cache key."""
@@ -46,6 +52,10 @@ class Metric(Component):
     With several sizes, its `input` is then the learner's own and not the largest. Its numbers are
     marked "input unknown" for a model that was trained on other text.
     """
+    ignores_rearing: ClassVar[bool] = False
+    """Whether, even so, a reared learner's `input` is the text as it was before rearing."""
+    compares_rearings: ClassVar[bool] = False
+    """Whether `measure_study` gets the series of reared learners too."""
     measures_input: ClassVar[bool] = True
     """False if `measure` says nothing when its sample is the input itself."""
     contrast: ClassVar[str] = ""
@@ -68,6 +78,14 @@ class Metric(Component):
 
     def measure_study(self, study: Sequence[Series]) -> Numbers | Findings:
         """Measure all the series of one size together."""
+        raise NotImplementedError
+
+    def measure_rearing(self, experiment: Experiment) -> Numbers | Findings:
+        """Set a learner that was reared without something against its control and its null."""
+        raise NotImplementedError
+
+    def conclude(self, outcomes: Sequence[Outcome]) -> Findings:
+        """Sum up one rearing over all models and seeds, once `measure_rearing` is done."""
         raise NotImplementedError
 
 

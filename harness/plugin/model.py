@@ -27,10 +27,12 @@ They are tokenized if the input is. One that is too long is cut, or else comes b
 @dataclass(kw_only=True)
 class Training(Job):
     sentences: list[str]
-    """The input. It is in random order, unless the corpus came split or is split by document."""
+    """The input. Its order is random, unless it is reared, came split or is split by document."""
     validation: list[str]
     words: int
-    """The size of the input."""
+    """The size of the input before any rearing, so that rearing changes no default option."""
+    in_order: bool = False
+    """Whether a rearing has put the sentences in an order, which the model should then keep."""
     corpus: Corpus | None = None
     """Set, like `babble_words`, if the model has `needs_corpus` or `brings_text`."""
     babble_words: int | None = None

@@ -21,7 +21,13 @@ from . import hooks
 from .component import Component
 from .sources import distrust_bytecode, file_sources
 
-PLURALS = {"corpus": "corpora", "model": "models", "parser": "parsers", "metric": "metrics"}
+PLURALS = {
+    "corpus": "corpora",
+    "rearing": "rearings",
+    "model": "models",
+    "parser": "parsers",
+    "metric": "metrics",
+}
 
 log = logging.getLogger("harness")
 
@@ -47,7 +53,7 @@ def import_plugin_file(path: Path) -> ModuleType:
 
 
 class Registry:
-    """Every known corpus, model, parser and metric, by kind and name."""
+    """Every known corpus, rearing, model, parser and metric, by kind and name."""
 
     def __init__(self, files: Iterable[Path] = ()) -> None:
         self.manager = pluggy.PluginManager("harness")

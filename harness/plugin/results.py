@@ -40,6 +40,13 @@ class Result:
             return cls(Status.VALUE, float(given), float(given.low), float(given.high))
         return cls(Status.VALUE, given if type(given) is int else float(given))
 
+    @property
+    def number(self) -> Mean | Undefined:
+        """As a metric would have returned it."""
+        if self.value is None:
+            return Undefined(self.note)
+        return Mean(self.value, self.low, self.high)
+
     @classmethod
     def failed(cls, cause: str) -> Self:
         return cls(Status.FAILED, note=f"failed: {cause}")

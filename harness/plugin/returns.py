@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from numbers import Real
+from numbers import Integral, Real
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..base.errors import HarnessError
+from ..text.sentences import clean, has_word
 from .component import Component
 from .findings import Figure, Findings, Table
 from .items import fault_in
@@ -14,6 +15,10 @@ from .job import Job
 from .model import Babbling, Model, Snapshot, Training
 from .parser import Parser
 from .results import is_measurable
+
+if TYPE_CHECKING:
+    from .rearing import Rearing
+    from .sample import Sample
 
 _ROUNDING = 1e-4  # by which the logarithm of a certain sentence may pass zero
 
@@ -65,6 +70,39 @@ def checked_tokens(parser: Parser, sentences: Sequence[str], job: Job) -> list[l
         fault = f"gave {len(tokens):,} lists for {len(sentences):,} sentences"
         raise _fault(parser, "tokenize", fault, "Give one for each")
     return tokens
+
+
+def checked_heard(rearing: "Rearing", text: "Sample") -> list[str | int]:
+    heard: list[str | int] = []
+    for each in _iterated(rearing, "rear", rearing.rear(text), "sentences or their indices"):
+        if not isinstance(each, str):
+            heard.append(_index(rearing, "rear", each, text))
+        elif has_word(each):
+            heard.append(clean(each))
+    return heard
+
+
+def checked_targets(rearing: "Rearing", text: "Sample") -> list[int]:
+    given = _iterated(rearing, "targets", rearing.targets(text), "the indices of sentences")
+    return sorted({_index(rearing, "targets", each, text) for each in given})
+
+
+def checked_pairs(rearing: "Rearing", held_out: "Sample") -> list[tuple[str, str]]:
+    pairs = []
+    for pair in _iterated(rearing, "pairs", rearing.pairs(held_out), "pairs of sentences"):
+        sentences = list(_iterated(rearing, "pairs", pair, "pairs of sentences"))
+        if len(sentences) != 2 or not all(isinstance(each, str) for each in sentences):
+            raise _fault(rearing, "pairs", f"gave {pair!r}", "Give a good and a bad sentence")
+        pairs.append((clean(sentences[0]), clean(sentences[1])))
+    return pairs
+
+
+def _index(rearing: "Rearing", method: str, given: Any, text: "Sample") -> int:
+    is_whole = isinstance(given, Integral) and not isinstance(given, bool)
+    if not is_whole or not 0 <= int(given) < len(text.sentences):
+        remedy = f"An index of a sentence is from 0 to {len(text.sentences) - 1:,}"
+        raise _fault(rearing, method, f"gave {given!r}", remedy)
+    return int(given)
 
 
 def checked_findings(metric: Component, method: str, given: Any) -> Findings:

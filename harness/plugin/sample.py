@@ -162,6 +162,8 @@ class Series:
     model: str
     seed: int
     parser: str
+    rearing: str = ""
+    """Empty for a learner that heard its whole input."""
     input: Input
     stages: list[Sample]
     controls: dict[str, Sample]

@@ -21,6 +21,8 @@ def choose_one(
     """The one place that has the wanted values. `spell` says how the user names an axis."""
     every = list(dict.fromkeys(places))
     matching = _matching(every, wanted)
+    if "rearing" not in wanted:  # the ordinary learner has no value by which to name it
+        matching = [at for at in matching if not at.rearing] or matching
     if len(matching) == 1:
         return matching[0]
     trouble = f"several {noun}s" if matching else f"no such {noun}"

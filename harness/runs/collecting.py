@@ -12,9 +12,11 @@ from ..engine.steps import Artifact, Source, Step, steps_in
 from ..engine.worker import Failure
 from ..pipeline.babbling import Limits
 from ..pipeline.conditions import Condition, Learner
+from ..pipeline.experiments import PlannedRearing
 from ..pipeline.learning import stages_of
 from ..pipeline.measures import Measure
-from ..pipeline.plan import Comparison, Plan
+from ..pipeline.plan import Plan
+from ..pipeline.rearing import REARED
 from ..pipeline.samples import PlannedSample, Role
 from ..plugin.findings import FINDINGS, SavedFindings
 from ..plugin.metric import Metric, lead_measure
@@ -38,6 +40,8 @@ def collect(plan: Plan, folder: Path) -> list[Draft]:
         collector.add_condition(condition)
     for sample in _samples(plan):
         collector.add_sample(sample)
+    for rearing in plan.rearings:
+        collector.add_rearing(rearing)
     for measure in plan.measures:
         collector.add_measure(measure)
     for comparison in plan.comparisons:
@@ -49,7 +53,9 @@ def _samples(plan: Plan) -> Iterator[PlannedSample]:
     for references in plan.references.values():
         yield from references
     for condition in plan.conditions:
-        yield from [condition.input, *condition.controls]
+        yield condition.input
+        if not condition.reared:
+            yield from condition.controls
         for learner in condition.learners:
             yield from learner.stages
 
@@ -82,15 +88,21 @@ class _Collector:
             elif isinstance(outcome, Failure) and part == "text":
                 draft.add_rows(sample.at, {"words": self._failed(outcome.cause)})
 
+    def add_rearing(self, rearing: PlannedRearing) -> None:
+        """What it did to the text stands with the input that it made."""
+        input = rearing.conditions[REARED].input
+        entry = Entry(area=Area.SAMPLES, at=self._home(input.at), metric=SAMPLE, part="rearing")
+        entry.is_input = True
+        draft = self._draft(entry, rearing.step)
+        draft.add_rows(input.at, draft.add_shown(self.plan.graph.result(rearing.step)).numbers)
+
     def add_measure(self, measure: Measure) -> None:
         learner = self._learner(measure.at)
-        step = (
-            learner.training
-            if learner and isinstance(measure.step, NotApplicable)
-            else measure.step
-        )
+        is_own_step = isinstance(measure.step, Step) and not measure.rests_on
+        step = learner.training if learner and not is_own_step else measure.step
         assert isinstance(step, Step), "only a learner can be unable to babble"
         draft = self._metric_draft(measure.at, measure.metric, step)
+        draft.entry.ingredients |= self._ingredients_of_learners(measure)
         results = self._results(measure, draft)
         heard_other_text = learner and not learner.model.plugin.input_is_known()
         if heard_other_text and measure.metric.plugin.assumes_input and not measure.at.reference:
@@ -98,17 +110,23 @@ class _Collector:
                 results[name] = replace(result, note=result.note or _INPUT_UNKNOWN)
         draft.add_rows(measure.at, results)
 
-    def add_comparison(self, comparison: Comparison) -> None:
-        measure = comparison.measure
+    def add_comparison(self, measure: Measure) -> None:
         # A later run on other corpora or parsers makes another comparison, beside this one.
         scope = sorted({(split.at.corpus, split.at.parser) for split in self.plan.splits})
         metric = measure.metric.label
         entry = Entry(area=Area.COMPARISONS, at=measure.at, metric=metric, part=digest(scope)[:6])
-        for series in comparison.series:
-            entry.ingredients |= self.ingredients.of(steps_in(series.given), series.at, metric)
+        if measure.at.corpus:  # a rearing's conclusion is of one corpus and parser
+            entry.part = ""
+        entry.ingredients = self._ingredients_of_learners(measure)
         entry.ingredients |= self.ingredients.of_metric(measure.metric)
         draft = self.drafts[entry.path] = Draft(entry)
         draft.add_rows(measure.at, self._results(measure, draft))
+
+    def _ingredients_of_learners(self, measure: Measure) -> dict[str, str]:
+        ingredients: dict[str, str] = {}
+        for at, read in measure.rests_on:
+            ingredients |= self.ingredients.of(steps_in(read), at, measure.metric.label)
+        return ingredients
 
     def _add_training(self, learner: Learner, condition: Condition) -> None:
         entry = Entry(area=Area.SAMPLES, at=learner.at, metric=SAMPLE, part=STAGES)
@@ -190,7 +208,9 @@ class _Collector:
         return at.without("stage") if self._learner(at) else at.without("model")
 
     def _apart_from_parser(self, at: Coordinates) -> Coordinates:
-        """Texts and snapshots are the same under every parser, unless it gave them their words."""
+        """Texts and snapshots are the same under every parser, unless it had a hand in them."""
+        if at.rearing:
+            return at
         splits = (split for split in self.plan.splits if split.at.corpus == at.corpus)
         return at if any(split.is_tokenized for split in splits) else at.without("parser")
 

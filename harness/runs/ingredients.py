@@ -50,12 +50,12 @@ class Ingredients:
         return {ingredient("metric", metric.label): self._fingerprint(metric.plugin)}
 
     def _name(self, kind: str, which: str, value: str, at: Coordinates, metric: str) -> str:
-        """Models and metrics hold for the whole folder, and all else for one corpus."""
+        """Rearings, models and metrics hold for the whole folder, and all else for one corpus."""
         if kind == "corpus" and value != self._corpora[str(at.corpus)]:
             return ingredient("reference", at.reference)
         if kind == _SNAPSHOTS:
             return ingredient(kind, at.without("stage", "reference").folder())
-        labels = {"corpus": at.corpus, "model": at.model, "metric": metric}
+        labels = {"corpus": at.corpus, "rearing": at.rearing, "model": at.model, "metric": metric}
         if kind in labels:
             return ingredient(kind, labels[kind])
         return on_corpus(kind, at.parser if kind == "parser" else which, at.corpus)

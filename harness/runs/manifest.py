@@ -52,6 +52,7 @@ def describe_run(plan: Plan, drafts: list[Draft], folder: Path) -> RunRecord:
     named: dict[str, list[Chosen[Any]]] = {
         "corpus": matrix.corpora,
         "reference": matrix.references,
+        "rearing": matrix.rearings,
         "model": matrix.models,
         "parser": choose_all("parser", study.parser, study),
         "metric": matrix.metrics,

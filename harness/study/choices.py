@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar, cast, get_args, get_origin
 
 from ..base.errors import HarnessError
+from ..base.files import digest
 from ..base.opening import UTF_8, text_encoding
 from ..base.options import did_you_mean
 from ..base.paths import relative_to
@@ -24,6 +25,7 @@ C = TypeVar("C", bound=Component)
 KINDS = {**{kind: kind for kind in PLURALS}, "reference": "corpus"}
 """The settings of a study that name plugins, and the kind of plugin that each takes."""
 
+_LONGEST_REQUEST_IN_LABEL = 60
 _BEFORE_OPTION = r"\s*(?=[A-Za-z_][\w-]*\s*=)"
 
 
@@ -58,6 +60,14 @@ class Choice:
             raise ValueError("it should be a name, a path, or a table with `plugin`")
         label = str(options.pop("label", label or write_choice(name, options)))
         return cls(name, label, options, base)
+
+    @classmethod
+    def without(cls, request: str | Path, base: Path = Path()) -> "Choice":
+        """What `--without` is short for."""
+        name = Path(request).name if _exists(base, request) else " ".join(str(request).split())
+        if len(name) > _LONGEST_REQUEST_IN_LABEL:
+            name = f"{name[:_LONGEST_REQUEST_IN_LABEL]}… {digest(name)[:4]}"
+        return cls("without", f"without {name}", {"request": request}, base)
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,9 @@ def read_study(path: Path) -> dict[str, Any]:
             settings[name] = [Choice.read(each, path.parent) for each in as_list(settings[name])]
         except ValueError as error:
             raise HarnessError(f"{path}: {name} will not do: {error}.") from None
+    if requests := as_list(settings.pop("without", None)):
+        written_out = [Choice.without(str(each), path.parent) for each in requests]
+        settings["rearing"] = [*settings.get("rearing", []), *written_out]
     settings["plugin"] = [path.parent / str(each) for each in as_list(settings.get("plugin"))]
     return settings
 

@@ -10,6 +10,7 @@ from ..plugin.corpus import Corpus, FileCorpus
 from ..plugin.metric import Metric, takes_reference
 from ..plugin.model import Model
 from ..plugin.parser import Parser
+from ..plugin.rearing import Rearing
 from ..plugin.registry import PLURALS, load_registry
 from .choices import KINDS, Chosen, choose
 from .coordinates import AXES, CONTROLS, INPUT, REFERENCE
@@ -23,6 +24,7 @@ class Matrix:
     study: Study
     corpora: list[Chosen[Corpus]]
     references: list[Chosen[Corpus]]
+    rearings: list[Chosen[Rearing]]
     models: list[Chosen[Model]]
     metrics: list[Chosen[Metric]]
     parsers: dict[str, list[Chosen[Parser]]]
@@ -30,10 +32,15 @@ class Matrix:
 
     @classmethod
     def create(cls, study: Study) -> Self:
-        corpora, models, metrics = (
-            [each.ready() for each in chosen_for(setting, study)]
-            for setting in ("corpus", "model", "metric")
+        corpora, models = (
+            [each.ready() for each in chosen_for(setting, study)] for setting in ("corpus", "model")
         )
+        rearings = [each.ready() for each in choose_all("rearing", study.rearings, study)]
+        metrics = [each.ready() for each in _metrics_for(rearings, study)]
+        if rearings and all(model.plugin.brings_text for model in models):
+            raise HarnessError(
+                "No model here learns from the input, so none can be reared. Add one."
+            )
         references = [each.ready() for each in choose_all("reference", study.reference, study)]
         taken = [*CONTROLS, "controls", INPUT, *([REFERENCE] if references else [])]
         for model in models:
@@ -52,7 +59,7 @@ class Matrix:
         parsers = {corpus.label: parsers_for(corpus.plugin, study) for corpus in corpora}
         for metric, corpus in product(metrics, corpora):
             metric.plugin.check(corpus.plugin)
-        return cls(study, corpora, references, models, metrics, parsers)
+        return cls(study, corpora, references, rearings, models, metrics, parsers)
 
     def paths(self) -> list[Path]:
         """The files and folders that the user gave."""
@@ -60,6 +67,7 @@ class Matrix:
         chosen: list[Chosen[Any]] = [
             *self.corpora,
             *self.references,
+            *self.rearings,
             *self.models,
             *self.metrics,
             *parsers,
@@ -70,7 +78,18 @@ class Matrix:
     @property
     def varying(self) -> list[str]:
         """The axes on which the study has several values."""
-        return [axis for axis in AXES if len(getattr(self.study, axis, ())) > 1]
+        several = [axis for axis in AXES if len(getattr(self.study, axis, ())) > 1]
+        return [*several, "rearing"] if self.rearings else several
+
+
+def _metrics_for(rearings: list[Chosen[Rearing]], study: Study) -> list[Chosen[Metric]]:
+    """Those that the user gave, or else those that each rearing asks for, or the default ones."""
+    if study.metric or not rearings:
+        return chosen_for("metric", study)
+    metrics = choose_all("metric", [m for each in rearings for m in each.plugin.metrics], study)
+    if not all(each.plugin.metrics for each in rearings):
+        metrics = chosen_for("metric", study) + metrics
+    return list({metric.label: metric for metric in metrics}.values())
 
 
 def parsers_for(corpus: Corpus, study: Study) -> list[Chosen[Parser]]:

@@ -7,7 +7,6 @@ from pydantic import BeforeValidator, Field, PlainValidator, PositiveInt
 
 from ..base.options import Options
 from ..catenae.rules import Rules
-from ..plugin.registry import PLURALS
 from .choices import KINDS, Choice, as_list
 from .coordinates import AXES
 from .files import read_study, singular_keys
@@ -64,6 +63,8 @@ class Axes(Options):
 
     corpus: Choices = []
     """A file, or a corpus plugin."""
+    rearing: Choices = []
+    """A change to what the learners hear. The ordinary learners run too."""
     model: Choices = []
     """A learner."""
     parser: Choices = []
@@ -79,7 +80,9 @@ class Axes(Options):
 
 
 LEARNER_AXES = [
-    axis for axis in Axes.model_fields if axis in AXES and axis not in (*PLURALS, "reference")
+    axis
+    for axis in Axes.model_fields
+    if axis in AXES and axis not in ("corpus", "model", "parser", "reference")
 ]
 """Those that tell one model's trainings apart, on one corpus."""
 
@@ -98,6 +101,8 @@ class Study(Rules, Sampling, Splitting, Axes):
         }
     }
 
+    without: Annotated[list[str | Path], _ONE_OR_MORE, Repeats()] = []
+    """Rear learners without the sentences that match this request or construction."""
     plugin: Annotated[list[Path], _ONE_OR_MORE, Repeats()] = []
     """A Python file that defines plugins."""
     preset: Literal["paper"] | None = None
@@ -128,6 +133,11 @@ class Study(Rules, Sampling, Splitting, Axes):
         return group(**{name: getattr(self, name) for name in group.model_fields})
 
     @property
+    def rearings(self) -> list[Choice]:
+        """With `without` written out."""
+        return [*self.rearing, *map(Choice.without, self.without)]
+
+    @property
     def seeds(self) -> list[int]:
         return list(dict.fromkeys(self.seed)) or [1]
 
@@ -147,5 +157,6 @@ class Study(Rules, Sampling, Splitting, Axes):
 
     def settings(self) -> dict[str, Any]:
         """Everything but the plugins and the cluster, as JSON data."""
-        written = self.model_dump(mode="json", exclude={*KINDS, "plugin", "scheduler", "slurm"})
+        others = {*KINDS, "without", "plugin", "scheduler", "slurm"}
+        written = self.model_dump(mode="json", exclude=others)
         return {**written, "seed": self.seeds, "threads": self.training_threads}

@@ -4,15 +4,17 @@ def test_my_model():
     harness.testing.check_model(MyModel())
 """
 
-from .contracts import check_corpus, check_metric, check_model, check_parser
-from .toys import ToyCorpus, ToyModel, ToyParser
+from .contracts import check_corpus, check_metric, check_model, check_parser, check_rearing
+from .toys import ToyCorpus, ToyModel, ToyParser, ToyRearing
 
 __all__ = [
     "ToyCorpus",
     "ToyModel",
     "ToyParser",
+    "ToyRearing",
     "check_corpus",
     "check_metric",
     "check_model",
     "check_parser",
+    "check_rearing",
 ]

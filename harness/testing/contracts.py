@@ -2,7 +2,7 @@
 
 import math
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -19,8 +19,13 @@ from ..plugin.job import Job
 from ..plugin.metric import Metric
 from ..plugin.model import Babbling, Model, Training
 from ..plugin.parser import Parser
+from ..plugin.rearing import Rearing
+from ..plugin.records import clean_utterances
+from ..plugin.returns import checked_heard, checked_pairs, checked_targets
+from ..plugin.sample import Sample
 from ..text.sentences import clean, count_words, has_word
-from .toys import ToyCorpus, ToyModel, ToyParser
+from ..text.storage import load_sentences, save_text, table_of, with_positions
+from .toys import ToyCorpus, ToyModel, ToyParser, ToyRearing
 
 C = TypeVar("C", bound=Component)
 J = TypeVar("J", bound=Job)
@@ -88,15 +93,51 @@ def check_parser(parser: Parser) -> None:
 
 def check_metric(metric: Metric, corpus: Any = None, model: Any = None, parser: Any = None) -> None:
     """It runs in a small study without failing, and gives numbers or reasons."""
-    cell: dict[str, Any] = {
+    study: dict[str, Any] = {
         "corpus": corpus or ToyCorpus,
         "model": model or ToyModel,
         "parser": parser or ToyParser,
+        "rearing": ToyRearing if metric.defines("measure_rearing") else None,
     }
     with TemporaryDirectory() as folder:
-        results = run(**cell, metric=_declared(metric), out=folder, jobs=1, quiet=True)
+        results = run(**study, metric=_declared(metric), out=folder, jobs=1, quiet=True)
         assert not results.failures, results.failures[0]
         assert any(row["metric"] != "sample" for row in results.rows), "it gave no number"
+
+
+def check_rearing(
+    rearing: Rearing, corpus: Corpus | None = None, parser: Parser | None = None
+) -> None:
+    """It changes the text, its seed fixes how, and it withholds nothing but its targets."""
+    rearing, utterances = _declared(rearing), clean_utterances(corpus or ToyCorpus())
+    placed = list(with_positions(utterances))
+    with _job(Job, 0) as storing:
+        folders = {"text": storing.folder}
+        order = storing.rng.permutation(len(placed))
+        save_text(storing.folder, table_of([placed[index] for index in order]))
+        sentences = load_sentences(storing.folder)
+        if "treebank" in rearing.needs:
+            parse_sentences((parser or ToyParser()).ready(), sentences, storing).save(
+                storing.scratch
+            )
+            folders["treebank"] = storing.scratch
+
+        def ask(checked: Callable[[Rearing, Sample], list[Any]]) -> list[Any]:
+            with _job(Job, 1) as job:
+                try:
+                    return checked(rearing, Sample(job=job, folders=folders))
+                except HarnessError as error:
+                    raise AssertionError(str(error)) from None
+
+        heard = ask(checked_heard)
+        assert heard == ask(checked_heard), "the same seed must give the same text"
+        as_text = [each if isinstance(each, str) else sentences[each] for each in heard]
+        assert as_text, "rear() left nothing"
+        assert as_text != sentences, "rear() changed nothing"
+        if rearing.defines("targets"):
+            left_out = set(range(len(sentences))).difference(heard)
+            assert left_out <= set(ask(checked_targets)), "rear() must drop only targets, by index"
+            ask(checked_pairs)
 
 
 def _check_scores(model: Model, snapshot: Path, sentences: list[str]) -> None:

@@ -1,4 +1,4 @@
-"""A corpus, a model and a parser that take no time, for testing the plugins between them."""
+"""Plugins that take no time, for testing the others between them."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -8,6 +8,8 @@ from ..plugin.corpus import Corpus
 from ..plugin.job import Job
 from ..plugin.model import Babbling, Model, Snapshot, Training
 from ..plugin.parser import Parser, Word
+from ..plugin.rearing import Rearing
+from ..plugin.sample import Sample
 from ..text.sentences import read_sentences, write_sentences
 
 _LEXICON = {
@@ -40,6 +42,21 @@ class ToyCorpus(Corpus):
 
         for _ in range(self.size):
             yield " ".join(map(word, rng.choice(_PATTERNS).split())) + "."
+
+
+class ToyRearing(Rearing):
+    """Withholds the sentences that have one word."""
+
+    word: str = "sleepy"
+    """Which word."""
+
+    def rear(self, text: Sample) -> list[int]:
+        targets = set(self.targets(text))
+        return [index for index in range(len(text.sentences)) if index not in targets]
+
+    def targets(self, text: Sample) -> list[int]:
+        sentences = enumerate(text.sentences)
+        return [index for index, each in sentences if self.word in each.rstrip(".").split()]
 
 
 class ToyModel(Model):

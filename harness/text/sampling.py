@@ -42,6 +42,29 @@ def in_random_order(items: Sequence[T], rng: np.random.Generator) -> Iterator[T]
     return (items[index] for index in rng.permutation(len(items)))
 
 
+def of_same_lengths(
+    models: Sequence[int], pool: Sequence[int], lengths: Sequence[int], rng: np.random.Generator
+) -> list[int]:
+    """For each sentence of `models`, another from `pool` of its length, or else the nearest.
+
+    Sentences are indices into `lengths`. None is drawn twice, so the pool must be large enough.
+    """
+    by_length: dict[int, list[int]] = {}
+    for sentence in in_random_order(pool, rng):
+        by_length.setdefault(lengths[sentence], []).append(sentence)
+    drawn, unmatched = [], []
+    for length in (lengths[sentence] for sentence in models):
+        if by_length.get(length):
+            drawn.append(by_length[length].pop())
+        else:
+            unmatched.append(length)
+    for length in unmatched:
+        left = [each for each, sentences in by_length.items() if sentences]
+        nearest = min(left, key=lambda each: abs(each - length))
+        drawn.append(by_length[nearest].pop())
+    return drawn
+
+
 def lots_by_sentence(rng: np.random.Generator) -> Lots:
     return lambda batch: rng.random(len(batch))
 

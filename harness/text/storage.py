@@ -77,10 +77,11 @@ def with_sentences(table: "pa.Table", sentences: Sequence[str]) -> "pa.Table":
     return table.set_column(0, "text", table_of_sentences(sentences)["text"])
 
 
-def rows_of(table: "pa.Table", rows: Sequence[int]) -> "pa.Table":
-    import numpy as np
+def rows_of(table: "pa.Table", rows: Sequence[int | None]) -> "pa.Table":
+    """None gives an empty row."""
+    import pyarrow as pa
 
-    return table.take(np.asarray(rows, np.int64))
+    return table.take(pa.array(rows, pa.int64()))
 
 
 def save_text(

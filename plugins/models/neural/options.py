@@ -29,7 +29,7 @@ class NeuralModel(harness.Model):
     snapshot_epochs: PositiveInt | None = None
     """Take a snapshot after every so many epochs instead."""
     shuffle: bool = True
-    """Read the input in a new random order in each epoch. False keeps the order that it has."""
+    """Read the input in a new random order in each epoch, unless a rearing sets its order."""
     average: bool = True
     """Snapshot an average of recent weights, so that a curve shows learning, not the schedule."""
     precision: Literal["auto", "fp32"] = "auto"

@@ -90,7 +90,7 @@ class Trainer:
             yield self._snapshot(at.best)
 
     def _order(self, epoch: int) -> NDArray[np.int64]:
-        if not self.options.shuffle:
+        if self.job.in_order or not self.options.shuffle:
             return self.network.order_to_keep(self.job.sentences, self.batch)
         return np.random.default_rng([self.job.seed, epoch]).permutation(len(self.job.sentences))
 
