@@ -25,7 +25,7 @@ log = logging.getLogger("harness")
 class PlannedStep:
     label: str
     status: str
-    """`cached`, `checked` (done just now), `to run`, or `later` (planned when another step ends)."""
+    """`cached`, `checked` (done just now), `to run`, or `later` (planned when a step ends)."""
 
 
 def run(

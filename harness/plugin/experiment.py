@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..base.errors import Undefined
 from ..base.files import read_json
@@ -12,7 +13,10 @@ from ..text.storage import load_sentences
 from .job import Job
 from .model import Model
 from .rearing import Rearing
-from .sample import Input, Sample
+from .sample import Input, Sample, items_in
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 PROBE = "probe.json"
 
@@ -42,7 +46,7 @@ class Experiment:
 
     @property
     def targets(self) -> list[str]:
-        """The held-out sentences that hold what is withheld. Each is distinct, and not in `input`."""
+        """The distinct held-out sentences that hold what is withheld, and are not in `input`."""
         return self._probe["targets"]
 
     @property
@@ -75,3 +79,8 @@ class Outcome:
     """Those of the rearing, and of every metric's `measure_rearing`."""
     kept: Path
     """The folder in which this metric's `measure_rearing` kept files."""
+
+    @property
+    def items(self) -> "DataFrame | None":
+        """The rows that it kept for items, if it kept any."""
+        return items_in(self.kept)

@@ -101,8 +101,7 @@ class Sample:
     @property
     def items(self) -> "DataFrame | None":
         """The rows that this metric's `measure` kept for this sample's items, if it kept any."""
-        saved = SavedFindings.load(self.folders["kept"]).items
-        return saved.load(self.folders["kept"]).to_pandas() if saved else None
+        return items_in(self.folders["kept"])
 
     def score(self, sentences: Sequence[str]) -> Sequence[float]:
         """The snapshot's log probabilities. Raises `Undefined` if there is no model to ask."""
@@ -180,3 +179,8 @@ class Series:
     def best_title(self) -> str:
         """What to call `best` in a sentence."""
         return "the best stage" if self.best.best else "the oldest age"
+
+
+def items_in(kept: Path) -> "DataFrame | None":
+    saved = SavedFindings.load(kept).items
+    return saved.load(kept).to_pandas() if saved else None

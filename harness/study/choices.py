@@ -138,11 +138,21 @@ def choose(
 def _split(text: str) -> tuple[str, dict[str, Any]]:
     """A comma starts a new option only before `key=`, so that a value may hold commas."""
     name, *rest = re.split(f":{_BEFORE_OPTION}", text, maxsplit=1)
+    written: list[str] = []
+    for piece in re.split(f",(?={_BEFORE_OPTION})", rest[0].rstrip(", ")) if rest else ():
+        if written and _is_unclosed(written[-1]):  # as in a request's [upos=VERB, form=go]
+            written[-1] += f",{piece}"
+        else:
+            written.append(piece)
     options = {}
-    for option in re.split(f",{_BEFORE_OPTION}", rest[0].rstrip(", ")) if rest else ():
+    for option in written:
         key, _, value = option.partition("=")
         options[key.strip().replace("-", "_")] = value.strip()
     return name, options
+
+
+def _is_unclosed(text: str) -> bool:
+    return text.count("{") > text.count("}")
 
 
 def _exists(base: Path, path: str | Path) -> bool:

@@ -50,6 +50,13 @@ class Matrix:
             raise HarnessError(
                 "No metric here compares text, so --reference would do nothing. Add one that does."
             )
+        if not any(rearing.plugin.defines("targets") for rearing in rearings):
+            for metric in metrics:
+                if [*filter(metric.plugin.defines, Metric.one_of)] == ["measure_rearing"]:
+                    raise HarnessError(
+                        f"{metric.label} measures learners that were reared without something. "
+                        "Add --without, or leave the metric out."
+                    )
         for reference, corpus in product(references, corpora):
             if reference.plugin == corpus.plugin:
                 raise HarnessError(

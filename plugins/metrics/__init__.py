@@ -6,6 +6,7 @@ from .abstraction import Abstraction
 from .acceptability import Acceptability
 from .correlation import CatenaeCorrelation
 from .frames import FramesMetric
+from .generalisation import Generalisation
 from .loss import Loss
 from .novelty import Novelty
 from .productivity import Productivity
@@ -21,4 +22,5 @@ def harness_metrics() -> list[type[harness.Metric]]:
         Productivity,
         Acceptability,
         Loss,
+        Generalisation,
     ]

@@ -26,10 +26,8 @@ class Loss(harness.Metric):
     assumes_input = True
 
     def measure(self, sample: harness.Sample, input: harness.Input) -> harness.Findings:
-        if sample.model and not sample.model.gives_probabilities:
-            raise harness.NotApplicable(
-                f"the scores of {sample.model.plugin_name} are not probabilities"
-            )
+        if sample.model:
+            _require_probabilities(sample.model)
         test = input.test
         if not test:
             raise harness.Undefined("the test text is empty")
@@ -64,9 +62,23 @@ class Loss(harness.Metric):
         }
         return harness.Findings(numbers, items=items)
 
+    def measure_rearing(self, experiment: harness.Experiment) -> harness.Numbers:
+        from .cost import cost_of_rearing
+
+        try:
+            _require_probabilities(experiment.model)
+            return cost_of_rearing(experiment)
+        except harness.Undefined as reason:
+            return {"bits_lost": reason}
+
     def methods(self) -> str:
         return (
             "Loss was measured in bits per character on the test text, with each sentence scored "
             "alone and its end counted as one character, and again on the test sentences that the "
             "input did not hold."
         )
+
+
+def _require_probabilities(model: harness.Model) -> None:
+    if not model.gives_probabilities:
+        raise harness.NotApplicable(f"the scores of {model.plugin_name} are not probabilities")

@@ -1,0 +1,70 @@
+"""Whether a learner arrives at a construction that was withheld from it."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+import harness
+
+
+class Generalisation(harness.Metric):
+    """The verdict on a learner that was reared without a construction. It needs `--without`."""
+
+    needs = ("scores", "treebank")
+    libraries = ("numpy",)
+    concludes = True
+    terms: ClassVar[dict[str, str]] = {
+        "reared learner": "A learner whose input lacks the sentences that have a construction.",
+        "its control": (
+            "The ordinary learner or, if over 2% of the words were taken, one that lost as many "
+            "other sentences at random."
+        ),
+        "null": (
+            "A second control, with another seed and other sentences lost. It shows how far two "
+            "learners differ by chance."
+        ),
+        "preference": (
+            "The share of pairs in which a learner finds a sentence with the construction likelier "
+            "than its ungrammatical twin. Chance is 0.5."
+        ),
+        "bits lost": (
+            "How many more bits a sentence with the construction costs the reared learner than its "
+            "control, beyond what other sentences of that length do."
+        ),
+        "production": (
+            "Sentences with the construction in 1,000 words of babble, counting only those whose "
+            "words and frames the input has."
+        ),
+    }
+
+    baseline: str = "ngram"
+    """The model that a learner must outdo when both are reared alike, by its label or plugin."""
+
+    def prepare(self, input: harness.Input, job: harness.Job) -> None:
+        harness.Repertoire.of(input.treebank).save(job.folder)
+
+    def measure_rearing(self, experiment: harness.Experiment) -> harness.Findings:
+        from .preference import preference
+        from .production import production
+
+        preferred, produced = preference(experiment), production(experiment)
+        numbers = {**preferred.numbers, **produced.numbers}
+        return harness.Findings(numbers, tables=produced.tables, items=preferred.items)
+
+    def conclude(self, outcomes: Sequence[harness.Outcome]) -> harness.Findings:
+        from .summary import summary
+        from .verdict import Learner, judge
+
+        learners = Learner.group(outcomes)
+        named = [each for each in learners if each.model == self.baseline]
+        of_plugin = [each for each in learners if each.plugin.plugin_name == self.baseline]
+        baseline = next(iter(named or of_plugin), None)
+        return summary([judge(each, baseline, self.baseline) for each in learners])
+
+    def methods(self) -> str:
+        return (
+            "A reared learner was taken to generalise only if, over three seeds or more, it "
+            "preferred sentences with the withheld construction to their ungrammatical twins more "
+            f"often than chance and than {self.baseline} reared alike, by 95% intervals both over "
+            "seeds and over pairs. Production was the rate of the construction in those babbled "
+            "sentences whose words and frames the whole input had."
+        )
