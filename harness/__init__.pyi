@@ -51,8 +51,8 @@ from .plugin.model import recite as recite
 from .plugin.parser import Parser as Parser
 from .plugin.parser import Tree as Tree
 from .plugin.parser import Word as Word
-from .plugin.request import Request as Request
 from .plugin.rearing import Rearing as Rearing
+from .plugin.request import Request as Request
 from .plugin.sample import Input as Input
 from .plugin.sample import Sample as Sample
 from .plugin.sample import Series as Series

@@ -38,7 +38,7 @@ class Rearing(Component):
         """The indices of the sentences that hold what is withheld, in any text or babble."""
         raise NotImplementedError
 
-    def pairs(self, held_out: Sample) -> Iterable[tuple[str, str]]:
+    def minimal_pairs(self, held_out: Sample) -> Iterable[tuple[str, str]]:
         """Minimal pairs that test what is withheld: a good sentence, and its ungrammatical twin."""
         return ()
 

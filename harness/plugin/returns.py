@@ -89,10 +89,14 @@ def checked_targets(rearing: "Rearing", text: "Sample") -> list[int]:
 
 def checked_pairs(rearing: "Rearing", held_out: "Sample") -> list[tuple[str, str]]:
     pairs = []
-    for pair in _iterated(rearing, "pairs", rearing.pairs(held_out), "pairs of sentences"):
-        sentences = list(_iterated(rearing, "pairs", pair, "pairs of sentences"))
+    for pair in _iterated(
+        rearing, "minimal_pairs", rearing.minimal_pairs(held_out), "pairs of sentences"
+    ):
+        sentences = list(_iterated(rearing, "minimal_pairs", pair, "pairs of sentences"))
         if len(sentences) != 2 or not all(isinstance(each, str) for each in sentences):
-            raise _fault(rearing, "pairs", f"gave {pair!r}", "Give a good and a bad sentence")
+            raise _fault(
+                rearing, "minimal_pairs", f"gave {pair!r}", "Give a good and a bad sentence"
+            )
         pairs.append((clean(sentences[0]), clean(sentences[1])))
     return pairs
 

@@ -1,0 +1,106 @@
+"""Withholding a construction."""
+
+import re
+from collections.abc import Sequence
+from typing import Annotated, Self
+
+from pydantic import Field, field_validator, model_validator
+
+import harness
+
+_LOOKALIKES_ON_PAGE = 15
+
+
+class Without(harness.Rearing):
+    """Drops the sentences that match a request. `--without REQUEST` is short for it."""
+
+    needs = ("treebank",)
+    metrics = ("loss", "generalisation")
+    libraries = ("numpy",)
+    citations = (
+        "Misra, K., & Mahowald, K. (2024). Language models learn rare phenomena from less rare "
+        "phenomena: The case of the missing AANNs. Proceedings of EMNLP, 913–929.",
+        "Patil, A., Jumelet, J., Chiu, Y. Y., Lapastora, A., Shen, P., Wang, L., Willrich, C., & "
+        "Steinert-Threlkeld, S. (2024). Filtered corpus training (FiCT) shows that language models "
+        "can generalize from indirect evidence. Transactions of the ACL, 12, 1597–1615.",
+    )
+
+    request: harness.Request
+    """A construction's name, a Grew request, a file that holds one, or a catena in brackets."""
+    keep: Annotated[float, Field(ge=0, lt=1)] = 0
+    """The share of those sentences to leave in, at random. A smaller share is part of a larger."""
+    surface: str | None = None
+    """A regular expression for more sentences to drop, such as `wanna`. Letter case is ignored."""
+    swap: tuple[str, ...] = ()
+    """Two of the request's nodes, whose words change places to make an ungrammatical twin."""
+
+    @field_validator("surface")
+    @classmethod
+    def _is_pattern(cls, surface: str | None) -> str | None:
+        try:
+            re.compile(surface or "")
+        except re.error as error:
+            raise ValueError(f"it is no regular expression ({error})") from None
+        return surface
+
+    @model_validator(mode="after")
+    def _swaps_two_nodes(self) -> Self:
+        nodes = self.request.nodes
+        if not nodes:
+            raise ValueError("the request names no word. Write one like pattern { X [upos=AUX] }")
+        if self.swap and (len(self.swap) != 2 or len(set(self.swap).intersection(nodes)) != 2):
+            raise ValueError(f"give swap two of the request's nodes: {', '.join(nodes)}")
+        return self
+
+    def rear(self, text: harness.Sample) -> list[int]:
+        targets = self.targets(text)
+        dropped = set(text.job.rng.permutation(targets)[round(self.keep * len(targets)) :].tolist())
+        return [index for index in range(len(text.sentences)) if index not in dropped]
+
+    def targets(self, text: harness.Sample) -> list[int]:
+        found = set(text.search(self.request).sentences.tolist())
+        if self._surface:
+            holds = re.compile(self._surface, re.IGNORECASE).search
+            found.update(index for index, each in enumerate(text.sentences) if holds(each))
+        return sorted(found)
+
+    def describe(self, text: harness.Sample, removed: Sequence[int]) -> harness.Findings:
+        from .lookalikes import find_lookalikes
+
+        matches, targets = text.search(self.request), set(self.targets(text))
+        lookalikes = find_lookalikes(text, matches, targets)
+        numbers = {
+            "caught_by_surface_alone": len(targets) - len(matches.sentences),
+            "slipped_through": lookalikes.slipped_through(len(targets)),
+        }
+        rows = [
+            {"sentence": text.sentences[index], "like a match": " ".join(wording)}
+            for index, wording in lookalikes.missed.items()
+        ]
+        caption = (
+            "These words are a match in most other sentences, but the parser found none here. "
+            "To drop such sentences too, give the rearing a surface pattern."
+        )
+        title = "Sentences that may have slipped through"
+        table = harness.Table("slipped", title, rows, caption, rows_on_page=_LOOKALIKES_ON_PAGE)
+        return harness.Findings(numbers, tables=[table])
+
+    def methods(self) -> str:
+        request = " ".join(self.request.text.split())
+        if self.request.construction:
+            request = f"{self.request.construction.name}, the request {request}"
+        else:
+            request = f"the request {request}"
+        surface = f" or the regular expression {self._surface}" if self._surface else ""
+        kept = f", apart from a random {100 * self.keep:g}% of them" if self.keep else ""
+        return (
+            "Learners were reared (Misra & Mahowald, 2024; Patil et al., 2024) without the training "
+            f"and validation sentences that matched {request}{surface}{kept}."
+        )
+
+    @property
+    def _surface(self) -> str:
+        """A named construction brings its own, which `surface=` with no value turns off."""
+        if self.surface is None and self.request.construction:
+            return self.request.construction.surface
+        return self.surface or ""
