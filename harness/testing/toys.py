@@ -1,6 +1,7 @@
 """Plugins that take no time, for testing the others between them."""
 
 import random
+import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -45,18 +46,18 @@ class ToyCorpus(Corpus):
 
 
 class ToyRearing(Rearing):
-    """Withholds the sentences that have one word."""
+    """Withholds about a tenth of the sentences, chosen by their checksums."""
 
-    word: str = "sleepy"
-    """Which word."""
+    salt: int = 0
+    """Another value withholds other sentences."""
 
     def rear(self, text: Sample) -> list[int]:
         targets = set(self.targets(text))
         return [index for index in range(len(text.sentences)) if index not in targets]
 
     def targets(self, text: Sample) -> list[int]:
-        sentences = enumerate(text.sentences)
-        return [index for index, each in sentences if self.word in each.rstrip(".").split()]
+        checksums = (zlib.crc32(f"{each} {self.salt}".encode()) for each in text.sentences)
+        return [index for index, checksum in enumerate(checksums) if checksum % 10 == 0]
 
 
 class ToyModel(Model):

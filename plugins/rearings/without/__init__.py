@@ -94,8 +94,8 @@ class Without(harness.Rearing):
         surface = f" or the regular expression {self._surface}" if self._surface else ""
         kept = f", apart from a random {100 * self.keep:g}% of them" if self.keep else ""
         return (
-            "Learners were reared (Misra & Mahowald, 2024; Patil et al., 2024) without the training "
-            f"and validation sentences that matched {request}{surface}{kept}."
+            "Learners were reared (Misra & Mahowald, 2024; Patil et al., 2024) without the "
+            f"training and validation sentences that matched {request}{surface}{kept}."
         )
 
     @property
