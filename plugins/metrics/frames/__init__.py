@@ -18,6 +18,23 @@ class FramesMetric(harness.Metric, name="frames", default=True):
         "dependents' relations) the input has. Range is the share of the input's sentences whose "
         "frames those new sentences have."
     )
+    answers = (
+        harness.Answer(
+            "well-formedness",
+            "well_formed",
+            "the share of the new sentences that are built only from patterns that the input has",
+        ),
+        harness.Answer(
+            "range", "range", "the share of the input's sentences whose patterns the new ones use"
+        ),
+    )
+    terms: ClassVar[dict[str, str]] = {
+        "frame": "A word's relation, then its part of speech among its dependents' relations, in "
+        "order. “You can give it” has one: root: nsubj aux VERB obj. Frames are blind to "
+        "agreement and to meaning.",
+        "known, unseen": "A frame is known if several distinct sentences of the input have it, "
+        "three by default. Otherwise it is unseen.",
+    }
     # `assumes_input` is not set, so that all sizes are held to the largest input, which includes
     # the others. A smaller one knows fewer frames, and would mark down even real speech.
     measures_input = False

@@ -13,6 +13,8 @@ _CONTROL_MARKERS = {"held-out": "*", "shuffled": "X", "parrot": "P"}
 _MARKERS = "osD^v<>"
 _COLOURS = 6  # the seventh is black, which the controls have
 _COLUMNS = 2
+_LEGEND_CHARACTERS = 100
+_MARK_CHARACTERS = 8
 _CAPTION = (
     "A path runs from the first stage or age (hollow) to the last (large), once for each seed. A "
     "learner that has the input's grammar ends near held-out. Range grows with the number of new "
@@ -29,7 +31,7 @@ def path_figures(study: Sequence[Series]) -> list[Figure]:
     for series in study:
         panels[f"{short(series.corpus)}, {short(series.parser)}"].append(series)
     models = list(dict.fromkeys(series.model for series in study))
-    height = 3.8 if len(panels) == 1 else 0.6 + 2.6 * math.ceil(len(panels) / _COLUMNS)
+    height = 4.0 if len(panels) == 1 else 0.8 + 2.6 * math.ceil(len(panels) / _COLUMNS)
     draw = partial(_draw, panels=panels, models=models)
     title = "New sentences: well-formed against range"
     return [Figure("frames", title, draw, _CAPTION, (6.3, height))]
@@ -49,14 +51,15 @@ def _draw(figure: Any, panels: dict[str, list[Series]], models: list[str]) -> No
                     style = {"color": "black", "markersize": 11 if marker == "*" else 7}
                     [legend[name]] = axes.plot(*point, marker, **style, zorder=1.5)
         axes.set(xlabel="range", ylabel="well-formed")
-        axes.margins(0.08)
+        axes.margins(0.12, 0.08)
         if len(panels) > 1:
             axes.set_title(title)
     names = [*models, *(name for name in legend if name not in models)]
-    place: dict[str, Any] = {"loc": "outside right upper"}
-    if len(panels) > 1:
-        place = {"loc": "outside lower center", "ncols": min(len(names), 4)}
-    figure.legend([legend[name] for name in names], [short(name) for name in names], **place)
+    labels = [short(name) for name in names]
+    across = max(1, _LEGEND_CHARACTERS // (max(map(len, labels)) + _MARK_CHARACTERS))
+    figure.legend(
+        [legend[name] for name in names], labels, loc="outside lower center", ncols=across
+    )
 
 
 def _draw_path(axes: Any, series: Series, number: int) -> Any:
