@@ -13,6 +13,7 @@ from .repeats import refuse_repeated_flags
 # Each command's module, which is imported only if the command is used.
 _COMMANDS = {
     **dict.fromkeys(("run", "report", "babble", "tune"), "studies"),
+    **dict.fromkeys(("items", "score"), "items"),
     **dict.fromkeys(("corpus", "parse", "catenae", "compare", "train-parser"), "texts"),
     "search": "searching",
     **dict.fromkeys(("plugins", "cache"), "housekeeping"),

@@ -2,17 +2,15 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from ..base.errors import HarnessError
 from ..pipeline.babbling import collect_babble
 from ..pipeline.learning import stage_folder
-from ..plugin.job import Job
 from ..plugin.registry import load_registry
-from ..study.choices import Choice, choose
+from ..study.coordinates import Coordinates
 from ..study.settings import LEARNER_AXES, Study
 from .choosing import choose_one, choose_stage
-from .entries import Area
+from .learners import find_learners, model_of, passing_job
 from .reading import Stored
 from .results import Run
 
@@ -51,12 +49,8 @@ def babble(
     trained = stored.entry.trained
     assert trained
     study = Study.create(plugin=plugin, device=device, seed=seed)
-    # A snapshot holds all that babbling needs, so the model's own files may have moved.
-    choice, registry = Choice.read(trained.model, run.folder), load_registry(study.plugin)
-    learner = choose("model", choice, registry, paths_must_exist=False).plugin
-    with TemporaryDirectory() as scratch:
-        job = Job(folder=Path(scratch), scratch=Path(scratch), seed=seed, device=study.device)
-        job.seed_global_generators()
+    learner = model_of(stored, run, load_registry(study.plugin))
+    with passing_job(study.device, seed) as job:
         snapshot = stored.folder / stage_folder(number)
         said = collect_babble(job, learner, snapshot, words, trained.limits)
     if said.undefined:
@@ -67,30 +61,11 @@ def babble(
 
 
 def _one_model(run: Run, named: dict[str, object]) -> Stored:
-    """An outdated model can still babble, but is chosen only if no current one will do."""
-    wanted = {axis: value for axis, value in named.items() if value is not None}
+    def only_one(places: list[Coordinates], wanted: dict[str, object]) -> list[Coordinates]:
+        return [choose_one(places, wanted, run.folder, "model", _flag)]
 
-    def among(every: list[Stored]) -> Stored:
-        by_place = {each.entry.at: each for each in every}
-        places, rest = list(by_place), wanted
-        if all(at.model != wanted.get("model") for at in places):
-            # A model that has a label may be named by its plugin too.
-            own = [each.entry.at for each in every if _plugin_of(each) == wanted.get("model")]
-            if own:
-                places, rest = own, {axis: wanted[axis] for axis in wanted if axis != "model"}
-        return by_place[choose_one(places, rest, run.folder, "model", _flag)]
-
-    every = run.stored(Area.SNAPSHOTS, outdated=True)
-    if not every:
-        raise HarnessError(f"{run.folder} holds no trained model. Mend the run, and run it again.")
-    try:
-        return among(run.stored(Area.SNAPSHOTS))
-    except HarnessError:
-        return among(every)
-
-
-def _plugin_of(snapshots: Stored) -> object:
-    return snapshots.entry.trained and snapshots.entry.trained.model["plugin"]
+    given = {axis: value for axis, value in named.items() if value is not None}
+    return find_learners(run, given, only_one)[0]
 
 
 def _named_axes(keywords: dict[str, object]) -> dict[str, object]:

@@ -30,17 +30,14 @@ def choose_one(
 
 
 def choose_all(
-    places: Iterable[Coordinates],
-    wanted: dict[str, Any],
-    folder: Path,
-    noun: str,
-    spell: Callable[[str], str] = lambda axis: f"{axis}=",
+    places: Iterable[Coordinates], wanted: dict[str, Any], folder: Path, noun: str
 ) -> list[Coordinates]:
     """As `choose_one`, where several may have the wanted values."""
     every = list(dict.fromkeys(places))
     if matching := _matching(every, wanted):
         return matching
-    raise HarnessError(f"{folder} holds no such {noun}. {_remedy(every, [], wanted, spell)}.")
+    remedy = _remedy(every, [], wanted, lambda axis: f"--{axis} ")
+    raise HarnessError(f"{folder} holds no such {noun}. {remedy}.")
 
 
 def matching_labels(labels: list[str], wanted: str) -> list[str]:
@@ -70,6 +67,12 @@ def given_coordinates(coordinates: dict[str, Any]) -> dict[str, Any]:
     given = {axis: value for axis, value in coordinates.items() if str(value) not in blank}
     # pandas reads a column of whole numbers with blanks as floats.
     return {axis: int(v) if isinstance(v, float) else v for axis, v in given.items()}
+
+
+def wanted_coordinates(coordinates: dict[str, Any]) -> dict[str, Any]:
+    """For `choose_all`, to which a blank rearing is not any, but that of the ordinary learners."""
+    ordinary = {"rearing": None} if "rearing" in coordinates else {}
+    return ordinary | given_coordinates(coordinates)
 
 
 def _matching(every: list[Coordinates], wanted: dict[str, Any]) -> list[Coordinates]:

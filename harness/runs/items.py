@@ -9,9 +9,9 @@ from ..base.errors import HarnessError
 from ..base.folders import MANIFEST
 from ..base.labels import short
 from ..plugin.items import SavedItems
-from ..plugin.model import Stage
+from ..plugin.model import Stage, leading_stage
 from ..study.coordinates import Coordinates
-from .choosing import choose_all, given_coordinates, matching_labels
+from .choosing import choose_all, matching_labels, wanted_coordinates
 from .entries import sample_folder
 from .reading import Stored
 
@@ -28,6 +28,10 @@ class SampleItems:
     stage: Stage | None
     stored: Stored
     saved: SavedItems
+
+    @property
+    def is_leading(self) -> bool:
+        return self.stage is None or self.stage == leading_stage(self.stored.entry.stages)
 
     def load(self) -> "pa.Table":
         import pyarrow as pa
@@ -47,18 +51,19 @@ def find_items(
     """The items of each sample that has the wanted coordinates."""
     having = [each for each in entries if each.entry.items]
     labels = list(dict.fromkeys(each.entry.metric for each in having))
-    wanted = matching_labels(labels, metric)
-    if not wanted:
+    named = matching_labels(labels, metric)
+    if not named:
         others = f"It has those of {', '.join(map(short, labels))}. " if labels else ""
         raise HarnessError(
             f"{folder} holds no items of {metric}. {others}To measure some, run `harness run "
             f"{folder / MANIFEST} --out {folder}` with --metric acceptability or loss."
         )
-    kept = [one for each in having if each.entry.metric in wanted for one in _kept_in(each)]
-    given = given_coordinates(coordinates)
-    if "rearing" in coordinates and "rearing" not in given:  # a blank names the ordinary learners
-        kept = [each for each in kept if not each.at.rearing]
-    places = set(choose_all([each.at for each in kept], given, folder, "items"))
+    kept = [one for each in having if each.entry.metric in named for one in _kept_in(each)]
+    wanted = wanted_coordinates(coordinates)
+    if wanted.get("stage") == "best":
+        del wanted["stage"]
+        kept = [each for each in kept if each.is_leading]
+    places = set(choose_all([each.at for each in kept], wanted, folder, "items"))
     return [each for each in kept if each.at in places]
 
 

@@ -96,7 +96,7 @@ class Run:
     def items(self, metric: str, **coordinates: Any) -> "DataFrame":
         """A metric's row for each item, stage and seed, after the columns that say whose it is.
 
-        Coordinates, as for `sample`, keep only some of the rows.
+        Coordinates, as for `sample`, keep only some of the rows. `stage` may be `"best"`.
         """
         found = find_items(self.folder, self.entries, metric, coordinates)
         return as_frame(each.load() for each in found)

@@ -91,6 +91,15 @@ def test_snapshots_score_as_they_did(study):
         assert score(model, study / snapshot, sentences) == pytest.approx(scores, rel=1e-4)
 
 
+def test_a_run_scores_a_file_at_every_stage(study):
+    shutil.rmtree("tiny-gpt2")
+    scores = harness.score("run", "sentences.txt").groupby(["model", "seed", "stage"])
+    found = [own.log_probability.tolist() for _, own in scores]
+    recorded = json.loads(Path("scores.json").read_bytes()).values()
+    assert len(found) == len(recorded)
+    assert all(pytest.approx(each, rel=1e-4) in found for each in recorded)
+
+
 @pytest.mark.parametrize(
     ("name", "models"),
     [("run", ["char-lstm", "transformer", "hf", "ngram"]), ("colag-run", ["tla"])],
