@@ -33,6 +33,7 @@ from .plugin.corpus import LeftOut as LeftOut
 from .plugin.corpus import Record as Record
 from .plugin.experiment import Experiment as Experiment
 from .plugin.experiment import Outcome as Outcome
+from .plugin.differences import Paired as Paired
 from .plugin.findings import Figure as Figure
 from .plugin.findings import Findings as Findings
 from .plugin.findings import Numbers as Numbers
@@ -62,9 +63,12 @@ from .report.export import export_report as export_report
 from .runs.babbling import babble as babble
 from .runs.results import Run as Run
 from .runs.samples import RunSample as RunSample
+from .runs.scoring import score as score
 from .search.constructions import Construction as Construction
 from .search.matches import Line as Line
 from .search.matches import Matches as Matches
+from .search.swaps import SwappedPair as SwappedPair
+from .search.swaps import swapped_pairs as swapped_pairs
 from .stats.items import Mean as Mean
 from .study.settings import Study as Study
 from .text.conllu import conllu_blocks as conllu_blocks

@@ -30,7 +30,10 @@ class Metric(Component):
     )
 
     needs: ClassVar[tuple[Need, ...]] = ("text",)
-    """What the core must provide. Only this is computed, and only this is in the cache key."""
+    """What the core must provide. Only this is computed, and only this is in the cache key.
+
+    Like the other declarations, it may be a property, if it depends on an option.
+    """
     headline: ClassVar[dict[str, str]] = {}
     """The measures of `measure` to show in tables and curves, with headings. All, if empty."""
     legend: ClassVar[str] = ""

@@ -52,6 +52,19 @@ class Mean(float):
         return cls.of_spread(ratio, spread * items / float(sizes.sum()), items)
 
     @classmethod
+    def of_repeated(cls, items: Any, amounts: Any, sizes: Any = 1) -> Self:
+        """As `of_ratio`, where an item may have several rows, as under several seeds.
+
+        Those rows tell of one item, so they are added up before the interval is found.
+        """
+        import numpy as np
+        from pandas import factorize
+
+        codes, _ = factorize(items)
+        sizes = np.broadcast_to(sizes, codes.shape)
+        return cls.of_ratio(np.bincount(codes, amounts), np.bincount(codes, sizes))
+
+    @classmethod
     def of_spread(cls, mean: float, spread: float, items: int) -> Self:
         """From the mean of so many items, and the root of their mean squared distance from it."""
         if items < 2:
@@ -71,6 +84,14 @@ class Mean(float):
             above.append(mean.high - mean)
         low, high = value - math.hypot(*below) / len(means), value + math.hypot(*above) / len(means)
         return cls(value, low, high)
+
+    def cells(self, heading: str) -> dict[str, float | None]:
+        """It and its interval, as three columns of a table.
+
+        An interval of no width, as when two learners never differ, would claim certainty.
+        """
+        low, high = (None, None) if self.low == self.high else (self.low, self.high)
+        return {heading: float(self), f"{heading} low": low, f"{heading} high": high}
 
 
 def t_multiplier(degrees_of_freedom: int) -> float:

@@ -1,5 +1,6 @@
 """Writing test sentences as the input would, so that a model is tested on grammar alone."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -7,6 +8,8 @@ from functools import cache
 from .sentences import clean, split_punctuation
 
 _APOSTROPHES = "'’"
+_ELIDED = re.compile(r"\b(\w+['’]) (?=\w)")
+_FEWEST_HOSTS = 10  # of an elided word; `James'` has only `s`
 
 
 class Conventions:
@@ -34,9 +37,14 @@ class Conventions:
             self._spacing[closing] += -count if word else count
         apostrophe = max(_APOSTROPHES, key=text.count)
         self._apostrophes = str.maketrans(dict.fromkeys(_APOSTROPHES, apostrophe))
+        # How many distinct words each is joined to by an apostrophe, as `l` is in French.
+        self._hosts = Counter(
+            form.partition(apostrophe)[0] for form in self._vocabulary if apostrophe in form[:-1]
+        )
 
     def adapt(self, sentence: str) -> str:
-        words = [_parts(token) for token in sentence.translate(self._apostrophes).split()]
+        sentence = _ELIDED.sub(self._joined_if_elided, sentence.translate(self._apostrophes))
+        words = [_parts(token) for token in sentence.split()]
         first = next((place for place, (_, word, _) in enumerate(words) if word), 0)
         opening, word, closing = words[first]
         words[first] = opening, self._as_first_word(word), closing
@@ -48,6 +56,11 @@ class Conventions:
     def in_vocabulary(self, sentence: str) -> bool:
         words = (_parts(token)[1] for token in sentence.lower().split())
         return self._vocabulary.issuperset(filter(None, words))
+
+    def _joined_if_elided(self, found: re.Match[str]) -> str:
+        """`l' adjoint` as `l'adjoint`, if that is how the input has it."""
+        is_elided = self._hosts[found[1][:-1].lower()] >= _FEWEST_HOSTS
+        return found[1] if is_elided and not self._is_tokenized else found[0]
 
     def _as_first_word(self, word: str) -> str:
         capital, small = word[:1].upper() + word[1:], word[:1].lower() + word[1:]

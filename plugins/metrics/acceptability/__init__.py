@@ -1,29 +1,35 @@
 """Whether a model prefers the grammatical sentence of a minimal pair."""
 
 import logging
+from collections.abc import Sequence
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import Literal, Self
 
-from pydantic import PositiveInt
+from pydantic import PositiveInt, model_validator
 
 import harness
-from harness.helpers.text import clean
+from harness.helpers.text import clean, is_unspaced
 
 from .accuracy import score_pairs
-from .pairs import Pair, read_pairs
+from .differences import differences
+from .pairs import Layout, Pair
+from .reading import read_pairs
 from .selection import Selection
 from .summary import summarise
+from .swapping import UNVERIFIED, made_pairs, nodes_to_swap
+
+_MARGIN = "The margin is the mean of the good sentence's natural log probability minus the bad's."
+_UNVERIFIED = "Unverified pairs were made by swapping two words, which is not always ungrammatical."
+_UNSPACED = (
+    "The minimal pairs have no spaces between their words, but the learners heard spaces there. "
+    "Put them in, or the accuracies say little."
+)
 
 
 class Acceptability(harness.Metric):
     """Accuracy on minimal pairs of sentences, by paradigm and stage."""
 
-    needs = ("scores", "corpus")
-    headline: ClassVar[dict[str, str]] = {"accuracy": "accuracy", "margin": "margin"}
-    legend = (
-        "The margin is the grammatical sentence's natural log probability minus the other's, "
-        "on average."
-    )
+    compares_rearings = True
     citations = (
         "Warstadt, A., Parrish, A., Liu, H., Mohananey, A., Peng, W., Wang, S.-F., & Bowman, "
         "S. R. (2020). BLiMP: The Benchmark of Linguistic Minimal Pairs for English. Transactions "
@@ -31,7 +37,19 @@ class Acceptability(harness.Metric):
     )
 
     pairs: Path | None = None
-    """A file or folder in the format of BLiMP or Zorro. By default the corpus's own pairs."""
+    """A file or folder: BLiMP, Zorro, CLAMS, MultiBLiMP or a table. By default the corpus's own."""
+    good: str | None = None
+    """The column of grammatical sentences, if it has a name of your own."""
+    bad: str | None = None
+    """The column of ungrammatical sentences."""
+    paradigm: str | None = None
+    """The column that sorts the pairs into paradigms."""
+    first: Literal["good", "bad"] | None = None
+    """Which sentence comes first, in a file with no header and no labels. Zorro has the bad."""
+    request: harness.Request | None = None
+    """Instead of `pairs`, make unverified ones from this construction in the held-out text."""
+    swap: tuple[str, ...] = ()
+    """The two nodes of `request` that change places. By default the construction's own."""
     within_vocabulary: bool = False
     """Keep only the pairs whose words are all in the input."""
     per_paradigm: PositiveInt | None = None
@@ -39,42 +57,78 @@ class Acceptability(harness.Metric):
     as_written: bool = False
     """Leave capitals and punctuation as they are, not as the input would have them."""
 
+    @model_validator(mode="after")
+    def _fits_together(self) -> Self:
+        if self.pairs and self.request:
+            raise ValueError("give pairs or request. For both, repeat --metric")
+        if self._layout != Layout() and not self.pairs:
+            raise ValueError("good, bad, paradigm and first describe a file. Give it as pairs")
+        if (self.good is None) != (self.bad is None) or (self.good and self.good == self.bad):
+            raise ValueError("give good and bad together, with the names of two columns")
+        if self.request:
+            nodes_to_swap(self.request, self.swap)
+        elif self.swap:
+            raise ValueError("swap names two nodes of a request. Give that as request")
+        return self
+
+    @property
+    def needs(self) -> tuple[str, ...]:  # type: ignore[override]
+        return ("scores", "held-out treebank" if self.request else "corpus")
+
+    @property
+    def headline(self) -> dict[str, str]:  # type: ignore[override]
+        label = f"{UNVERIFIED} " if self.request else ""
+        return {"accuracy": f"{label}accuracy", "margin": f"{label}margin"}
+
+    @property
+    def legend(self) -> str:  # type: ignore[override]
+        return f"{_MARGIN} {_UNVERIFIED}" if self.request else _MARGIN
+
     def ready(self) -> Self:
         if self.pairs:
-            read_pairs(self.pairs)
+            read_pairs(self.pairs, self._layout)
         return self
 
     def check(self, corpus: harness.Corpus) -> None:
-        if not (self.pairs or corpus.defines("minimal_pairs")):
-            logging.getLogger("harness").warning(f"acceptability will be n/a: {_no_pairs()}.")
+        if not (self.pairs or self.request or corpus.defines("minimal_pairs")):
+            logging.getLogger("harness").warning(f"acceptability will be n/a: {self._no_pairs()}.")
 
     def prepare(self, input: harness.Input, job: harness.Job) -> harness.Findings:
         selection = Selection.of(
-            self._given(input.corpus),
+            self._given(input),
             input.sentences,
-            as_written=self.as_written,
+            as_written=self.as_written or self.request is not None,
             within_vocabulary=self.within_vocabulary,
             per_paradigm=self.per_paradigm,
         )
         selection.save(job.folder)
-        share = selection.share_in_vocabulary if selection.paradigms else _no_pairs()
-        return harness.Findings({"pairs": len(selection.pairs), "share_in_vocabulary": share})
+        share = selection.share_in_vocabulary if selection.paradigms else self._no_pairs()
+        found = harness.Findings({"pairs": len(selection.pairs), "share_in_vocabulary": share})
+        if is_unspaced([pair.good for pair in selection.pairs.values()]):
+            found.statements.append(_UNSPACED)
+        return found
 
     def measure(self, sample: harness.Sample, input: harness.Input) -> harness.Findings:
         selection = Selection.load(input.kept)
         if not selection.paradigms:
-            raise _no_pairs()
+            raise self._no_pairs()
         if not selection.pairs:
             raise harness.Undefined("no pair is within the input's vocabulary")
         return score_pairs(sample, selection.pairs)
 
     def measure_stages(self, series: harness.Series) -> harness.Findings:
-        return summarise(series, Selection.load(series.input.kept).paradigms)
+        pairs = f"{UNVERIFIED} pairs" if self.request else "minimal pairs"
+        return summarise(series, Selection.load(series.input.kept).paradigms, pairs)
+
+    def measure_study(self, study: Sequence[harness.Series]) -> harness.Findings:
+        return differences(study)
 
     def methods(self) -> str:
         source = (
             f"the minimal pairs in {self.pairs.name}" if self.pairs else "the corpus's own pairs"
         )
+        if self.request:
+            source = "unverified pairs, made by swapping two words of a held-out sentence"
         details = ["within the input's vocabulary"] if self.within_vocabulary else []
         if self.per_paradigm:
             details.append(f"at most {self.per_paradigm} a paradigm")
@@ -87,14 +141,22 @@ class Acceptability(harness.Metric):
             "as one half, averaged over paradigms."
         )
 
-    def _given(self, corpus: harness.Corpus | None) -> list[Pair]:
+    @property
+    def _layout(self) -> Layout:
+        return Layout(self.good, self.bad, self.paradigm, self.first)
+
+    def _given(self, input: harness.Input) -> list[Pair]:
         if self.pairs:
-            return read_pairs(self.pairs)
-        own = corpus.minimal_pairs() if corpus else None
+            return read_pairs(self.pairs, self._layout)
+        if self.request:
+            return made_pairs(input, self.request, nodes_to_swap(self.request, self.swap))
+        own = input.corpus.minimal_pairs() if input.corpus else None
         return [Pair(*map(clean, pair)) for pair in own or ()]
 
-
-def _no_pairs() -> harness.Undefined:
-    return harness.NotApplicable(
-        "the corpus has no minimal pairs; give some with acceptability:pairs=PATH"
-    )
+    def _no_pairs(self) -> harness.Undefined:
+        if self.request:
+            return harness.Undefined("no match in the held-out text gives a pair")
+        return harness.NotApplicable(
+            "the corpus has no minimal pairs; give some with acceptability:pairs=PATH, "
+            "or make some with acceptability:request=CONSTRUCTION"
+        )

@@ -17,7 +17,10 @@ _CAPTION = (
 _MARGIN = "The margin is the mean difference of the two natural log probabilities at that stage."
 
 
-def summarise(series: harness.Series, paradigms: Mapping[str, Paradigm]) -> harness.Findings:
+def summarise(
+    series: harness.Series, paradigms: Mapping[str, Paradigm], pairs: str
+) -> harness.Findings:
+    """`pairs` is what to call them."""
     stages = [stage for stage in series.stages if "accuracy" in stage.numbers]
     if not stages:
         return harness.Findings()
@@ -43,20 +46,20 @@ def summarise(series: harness.Series, paradigms: Mapping[str, Paradigm]) -> harn
     rows.append({"paradigm": _MEAN, **by_stage("accuracy"), "margin*": margins.get("margin")})
     measures = {name: measure_name(name) for name in tested} | {_MEAN: "accuracy"}
     grid = {label: list(by_stage(measure).values()) for label, measure in measures.items()}
-    title = "Accuracy on minimal pairs"
+    title = f"Accuracy on {pairs}"
     draw, size = partial(_draw, grid=grid, stages=names), (6.3, max(2, 0.8 + 0.17 * len(grid)))
     caption = f"{_CAPTION} {_MARGIN}"
     return harness.Findings(
         tables=[harness.Table("acceptability", title, rows, caption, quotes_text=False)],
         figures=[harness.Figure("acceptability", title, draw, _CAPTION, size)],
-        statements=_statements(series.best.numbers, tested),
+        statements=_statements(series.best.numbers, tested, pairs),
     )
 
 
-def _statements(best: Mapping[str, float], paradigms: list[str]) -> list[str]:
+def _statements(best: Mapping[str, float], paradigms: list[str], pairs: str) -> list[str]:
     if "accuracy" not in best:
         return []
-    statement = f"At the best stage, accuracy on minimal pairs is {best['accuracy']:.1%}"
+    statement = f"At the best stage, accuracy on {pairs} is {best['accuracy']:.1%}"
     (low, worst), *others = sorted((best[measure_name(name)], name) for name in paradigms)
     if others and others[-1][0] > low:
         statement += f", from {low:.1%} ({worst}) to {others[-1][0]:.1%} ({others[-1][1]})"

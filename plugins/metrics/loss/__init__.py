@@ -2,11 +2,14 @@
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 from itertools import compress
 from typing import ClassVar
 
 import harness
 from harness.helpers.text import count_words, item_name
+
+from .differences import differences
 
 
 class Loss(harness.Metric):
@@ -24,6 +27,7 @@ class Loss(harness.Metric):
     )
     lower_is_better = True
     assumes_input = True
+    compares_rearings = True
 
     def measure(self, sample: harness.Sample, input: harness.Input) -> harness.Findings:
         if sample.model:
@@ -70,6 +74,9 @@ class Loss(harness.Metric):
             return cost_of_rearing(experiment)
         except harness.Undefined as reason:
             return {"bits_lost": reason}
+
+    def measure_study(self, study: Sequence[harness.Series]) -> harness.Findings:
+        return differences(study)
 
     def methods(self) -> str:
         return (

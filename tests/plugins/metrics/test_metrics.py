@@ -7,7 +7,7 @@ from statistics import fmean
 
 import pytest
 from harness_plugins.metrics.acceptability import Acceptability
-from harness_plugins.metrics.acceptability.pairs import read_pairs
+from harness_plugins.metrics.acceptability.reading import read_pairs
 from harness_plugins.metrics.loss import Loss
 from harness_plugins.metrics.novelty import Novelty
 from harness_plugins.metrics.novelty.catenae import novel_catenae
@@ -339,7 +339,7 @@ GOOD_LINE = blimp(("x", "a", "b"))
         ("p.txt", "a\nb\nc\n", "line 3: this sentence has no partner"),
         ("p.txt", "a\nb\n\nc\n\nd\ne\n\nf\n", "line 4: this sentence has no partner"),
         ("p.txt", "a\tb\nc\td\n", "line 1: holds columns"),
-        ("p.csv", "a,b\nc,d\n", "a table is not a format"),
+        ("p.csv", "a,b\nc,d\n", "no columns named sentence_good"),
         ("p.txt", "\n", "no pairs"),
     ],
 )
