@@ -31,9 +31,9 @@ from .plugin.corpus import Corpus as Corpus
 from .plugin.corpus import FileCorpus as FileCorpus
 from .plugin.corpus import LeftOut as LeftOut
 from .plugin.corpus import Record as Record
+from .plugin.differences import Paired as Paired
 from .plugin.experiment import Experiment as Experiment
 from .plugin.experiment import Outcome as Outcome
-from .plugin.differences import Paired as Paired
 from .plugin.findings import Figure as Figure
 from .plugin.findings import Findings as Findings
 from .plugin.findings import Numbers as Numbers
