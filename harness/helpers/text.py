@@ -1,10 +1,11 @@
 """Cleaning sentences, counting their words and storing them, as the core does."""
 
 from ..base.labels import short
+from ..base.options import did_you_mean
 from ..plugin.items import item_name
 from ..reading.repeats import Repeats
 from ..text.conventions import Conventions
-from ..text.language import is_unspaced
+from ..text.language import guess_language, is_unspaced
 from ..text.sentences import (
     attach_punctuation,
     clean,
@@ -21,6 +22,8 @@ __all__ = [
     "attach_punctuation",
     "clean",
     "count_words",
+    "did_you_mean",
+    "guess_language",
     "is_unspaced",
     "item_name",
     "read_sentences",

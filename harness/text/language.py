@@ -47,14 +47,14 @@ def words_run_together(sentence: str) -> float:
     return more
 
 
-def require_language(sentences: Sequence[str], language: str, corpus: str, parser: str) -> None:
-    from py3langid import classify
+def guess_language(sentences: Sequence[str]) -> str | None:
+    """The ISO 639-1 code of most of the text, or None if it is too short to tell."""
+    votes = _votes(sentences)
+    return votes.most_common(1)[0][0] if votes else None
 
-    # Single utterances are too short to judge, so they are judged in passages from all over.
-    passages = [" ".join(sentences[start::_PASSAGES][:40]) for start in range(_PASSAGES)]
-    votes = Counter(classify(passage)[0] for passage in passages if len(passage) >= 200)
-    if not votes and len(whole := " ".join(sentences)) >= 100:
-        votes[classify(whole)[0]] = 1
+
+def require_language(sentences: Sequence[str], language: str, corpus: str, parser: str) -> None:
+    votes = _votes(sentences)
     if votes[language] * 4 < votes.total():
         found = votes.most_common(1)[0][0]
         raise HarnessError(
@@ -62,3 +62,14 @@ def require_language(sentences: Sequence[str], language: str, corpus: str, parse
             f"{language!r}. Give --parser {parser}:language={found} or {parser}:model=FILE; "
             f"language={language} insists."
         )
+
+
+def _votes(sentences: Sequence[str]) -> Counter[str]:
+    from py3langid import classify
+
+    # Single utterances are too short to judge, so they are judged in passages from all over.
+    passages = [" ".join(sentences[start::_PASSAGES][:40]) for start in range(_PASSAGES)]
+    votes = Counter(classify(passage)[0] for passage in passages if len(passage) >= 200)
+    if not votes and len(whole := " ".join(sentences)) >= 100:
+        votes[classify(whole)[0]] = 1
+    return votes

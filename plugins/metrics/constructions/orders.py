@@ -1,0 +1,129 @@
+"""Each learner's order of emergence, against the children's and against frequency in the input."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import harness
+
+from .emergence import Course, Outcome, Unit
+
+FEWEST_ORDERED = 5
+"""Fewer constructions than this make no order worth a number."""
+_FEWEST_DATED = 3
+_FREQUENCY = "input frequency"
+_TOO_FEW = f"fewer than {FEWEST_ORDERED} constructions have a place in both orders"
+_TIED = f"fewer than {_FEWEST_DATED} of the constructions emerge after the first stage"
+
+Order = Mapping[str, float]
+"""Lower is earlier."""
+
+
+@dataclass(frozen=True)
+class Agreement:
+    constructions: int
+    tau: float | harness.Undefined
+
+
+def against_frequency(course: Course) -> Agreement:
+    return _agreement(
+        _order(course), {name: -course.input.rate(name) for name in course.input.by_name}
+    )
+
+
+def compare_learners(study: Sequence[harness.Series]) -> harness.Findings:
+    learners = [(series, course) for series in study if (course := Course.of(series))]
+    if not any(len(course.input.by_name) >= FEWEST_ORDERED for _, course in learners):
+        return harness.Findings(tables=[_side_by_side(learners, in_terminal=len(learners) > 1)])
+    rows, statements, seen = [], [], set()
+    for series, course in learners:
+        for against, agreement in _agreements(series, course, learners):
+            title = _title(series, study)
+            row: dict[str, Any] = {"learner": title, "against": against}
+            if len({each.seed for each in study}) > 1:
+                row["seed"] = series.seed
+            rows.append(row | {"constructions": agreement.constructions, "τ": agreement.tau})
+            if against != _FREQUENCY and (title, against) not in seen:
+                seen.add((title, against))
+                statements.append(_statement(title, against, agreement))
+    caption = (
+        "Kendall's τ is 1 if constructions emerge in the same order, or the more frequent first, "
+        "and 0 if the orders are unrelated. It takes those that are above the floor and common "
+        "enough. Those that are there from the first stage are tied."
+    )
+    table = harness.Table(
+        "construction-orders", "Orders of emergence", rows, caption, True, quotes_text=False
+    )
+    return harness.Findings(tables=[table, _side_by_side(learners)], statements=statements)
+
+
+def _agreements(
+    series: harness.Series, course: Course, learners: Sequence[tuple[harness.Series, Course]]
+) -> Iterator[tuple[str, Agreement]]:
+    for other, children in learners:
+        same_input = (other.corpus, other.parser, other.seed) == (
+            series.corpus,
+            series.parser,
+            series.seed,
+        )
+        if children.unit is Unit.MONTHS and same_input and other is not series:
+            yield other.model, _agreement(_order(course), _order(children))
+    yield _FREQUENCY, against_frequency(course)
+
+
+def _order(course: Course) -> Order:
+    found = course.emergences().items()
+    return {name: each.time for name, each in found if each.is_ordered and each.time is not None}
+
+
+def _agreement(first: Order, second: Order) -> Agreement:
+    from scipy.stats import kendalltau
+
+    names = [name for name in first if name in second]
+    if len(names) < FEWEST_ORDERED:
+        return Agreement(len(names), harness.Undefined(_TOO_FEW))
+    sides = [[order[name] for name in names] for order in (first, second)]
+    for times in sides:
+        if sum(time > float("-inf") for time in times) < _FEWEST_DATED:
+            return Agreement(len(names), harness.Undefined(_TIED))
+        if len(set(times)) == 1:
+            return Agreement(len(names), harness.Undefined("the constructions are all tied"))
+    return Agreement(len(names), float(kendalltau(*sides).statistic))
+
+
+def _statement(learner: str, children: str, agreement: Agreement) -> str:
+    subject = f"The order in which constructions emerge in {learner}"
+    if isinstance(agreement.tau, harness.Undefined):
+        return f"{subject} cannot be compared with that in {children}: {agreement.tau}."
+    return (
+        f"{subject} has τ = {agreement.tau:.2f} with that in {children}, over "
+        f"{agreement.constructions} constructions (1 is the same order, and 0 an unrelated one)."
+    )
+
+
+def _side_by_side(
+    learners: Sequence[tuple[harness.Series, Course]], in_terminal: bool = False
+) -> harness.Table:
+    study = [series for series, _ in learners]
+    rows: dict[str, dict[str, str]] = {}
+    # Children come first, so that theirs is the order of the rows.
+    for series, course in sorted(learners, key=lambda each: each[1].unit is not Unit.MONTHS):
+        for name, emergence in course.emergences().items():
+            row = rows.setdefault(name, {"construction": name})
+            when = course.written(emergence) if emergence.is_ordered else str(emergence.outcome)
+            row.setdefault(_title(series, study), when)
+    caption = (
+        "Where each construction's clean rate reaches half of its last value and stays there, "
+        f"under each learner's first seed. Those that emerge {Outcome.BEFORE} are tied."
+    )
+    title = "When constructions emerge"
+    return harness.Table(
+        "construction-emergence", title, [*rows.values()], caption, in_terminal, quotes_text=False
+    )
+
+
+def _title(series: harness.Series, study: Sequence[harness.Series]) -> str:
+    """The model, with what it takes to tell it from the study's other learners."""
+    varying = [axis for axis in ("corpus", "parser") if len({getattr(s, axis) for s in study}) > 1]
+    details = ", ".join(getattr(series, axis) for axis in varying)
+    return f"{series.model} ({details})" if details else series.model
