@@ -48,14 +48,14 @@ class Constructions(harness.Metric):
         """A few constructions each get a column and a curve. Many share one."""
         if few := self._few():
             return {f"clean_rate_{each.name}": each.name for each in few}
-        return {_NEAR_INPUT: "constr."}
+        return {_NEAR_INPUT: "like input"}
 
     @property
     def legend(self) -> str:  # type: ignore[override]
         if self._few():
             return "Under a construction's name: clean sentences with a match, per 1,000 words."
         return (
-            "Constr. is the number of constructions whose clean rate is from half to twice the "
+            "Like input is the number of constructions whose clean rate is from half to twice the "
             "input's."
         )
 

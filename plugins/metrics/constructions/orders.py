@@ -23,6 +23,7 @@ Order = Mapping[str, float]
 class Agreement:
     constructions: int
     tau: float | harness.Undefined
+    p: float | None = None
 
 
 def against_frequency(course: Course) -> Agreement:
@@ -42,14 +43,16 @@ def compare_learners(study: Sequence[harness.Series]) -> harness.Findings:
             row: dict[str, Any] = {"learner": title, "against": against}
             if len({each.seed for each in study}) > 1:
                 row["seed"] = series.seed
-            rows.append(row | {"constructions": agreement.constructions, "τ": agreement.tau})
+            row["constructions"] = agreement.constructions
+            rows.append(row | {"τ": agreement.tau, "p": agreement.p})
             if against != _FREQUENCY and (title, against) not in seen:
                 seen.add((title, against))
                 statements.append(_statement(title, against, agreement))
     caption = (
         "Kendall's τ is 1 if constructions emerge in the same order, or the more frequent first, "
         "and 0 if the orders are unrelated. It takes those that are above the floor and common "
-        "enough. Those that are there from the first stage are tied."
+        "enough. Those that are there from the first stage are tied. p takes constructions as "
+        "independent, which overlapping ones are not."
     )
     table = harness.Table(
         "construction-orders", "Orders of emergence", rows, caption, True, quotes_text=False
@@ -67,7 +70,10 @@ def _agreements(
             series.seed,
         )
         if children.unit is Unit.MONTHS and same_input and other is not series:
-            yield other.model, _agreement(_order(course), _order(children))
+            yield (
+                _model(other, [each for each, _ in learners]),
+                _agreement(_order(course), _order(children)),
+            )
     yield _FREQUENCY, against_frequency(course)
 
 
@@ -88,7 +94,8 @@ def _agreement(first: Order, second: Order) -> Agreement:
             return Agreement(len(names), harness.Undefined(_TIED))
         if len(set(times)) == 1:
             return Agreement(len(names), harness.Undefined("the constructions are all tied"))
-    return Agreement(len(names), float(kendalltau(*sides).statistic))
+    tau, p = kendalltau(*sides)
+    return Agreement(len(names), float(tau), float(p))
 
 
 def _statement(learner: str, children: str, agreement: Agreement) -> str:
@@ -97,7 +104,8 @@ def _statement(learner: str, children: str, agreement: Agreement) -> str:
         return f"{subject} cannot be compared with that in {children}: {agreement.tau}."
     return (
         f"{subject} has τ = {agreement.tau:.2f} with that in {children}, over "
-        f"{agreement.constructions} constructions (1 is the same order, and 0 an unrelated one)."
+        f"{agreement.constructions} constructions (p = {agreement.p:.2g}). 1 is the same order, "
+        "and 0 an unrelated one."
     )
 
 
@@ -126,4 +134,11 @@ def _title(series: harness.Series, study: Sequence[harness.Series]) -> str:
     """The model, with what it takes to tell it from the study's other learners."""
     varying = [axis for axis in ("corpus", "parser") if len({getattr(s, axis) for s in study}) > 1]
     details = ", ".join(getattr(series, axis) for axis in varying)
-    return f"{series.model} ({details})" if details else series.model
+    return f"{_model(series, study)} ({details})" if details else _model(series, study)
+
+
+def _model(series: harness.Series, study: Sequence[harness.Series]) -> str:
+    """Its options are left out, unless another learner differs only in them."""
+    name = series.model.partition(":")[0]
+    namesakes = {each.model for each in study if each.model.partition(":")[0] == name}
+    return name if len(namesakes) == 1 else series.model
