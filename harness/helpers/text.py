@@ -2,6 +2,7 @@
 
 from ..base.labels import short
 from ..base.options import did_you_mean
+from ..base.prose import listed, spelt_count
 from ..plugin.items import item_name
 from ..reading.repeats import Repeats
 from ..text.conventions import Conventions
@@ -26,9 +27,11 @@ __all__ = [
     "guess_language",
     "is_unspaced",
     "item_name",
+    "listed",
     "read_sentences",
     "short",
     "space_words",
+    "spelt_count",
     "split_punctuation",
     "write_sentences",
 ]

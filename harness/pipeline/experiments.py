@@ -11,7 +11,7 @@ from ..plugin.metric import needs_text
 from ..plugin.model import leading_stage
 from ..plugin.rearing import Rearing
 from ..study.choices import Chosen
-from ..study.coordinates import Coordinates
+from ..study.coordinates import Coordinates, control_of, null_of
 from . import experimenting, rearing
 from .conditions import Condition, Learner, Reared
 from .experimenting import GivenExperiment, GivenOutcome
@@ -56,8 +56,8 @@ class PlannedRearing:
             return
         removed_share = SavedFindings.load(output.path).numbers[REMOVED_SHARE].value or 0
         if removed_share > _MOST_LOST_WITHOUT_CONTROL:
-            self._add_condition(CONTROL, f"{self.chosen.label} (control)")
-        self._add_condition(NULL, f"{self.chosen.label} (null)")
+            self._add_condition(CONTROL, control_of(self.chosen.label))
+        self._add_condition(NULL, null_of(self.chosen.label))
 
     def plan_experiments(self, measurers: list[Measurer]) -> Iterator[Measure]:
         """One for each metric and reared learner whose trainings have ended well, once."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from ..base.options import Options
+from ..base.prose import listed
 
 
 class Component(Options):
@@ -53,10 +54,19 @@ class Component(Options):
         return self
 
     def methods(self) -> str:
-        """A sentence for the report's methods paragraph."""
-        written = self.with_paths_as(lambda path: path.name).items()
-        options = ", ".join(f"{name}={value}" for name, value in written if value is not None)
-        return f"The {self.kind} was {self.plugin_name}" + (f" ({options})." if options else ".")
+        """Its part of the report's methods, as prose in the past tense.
+
+        In an opening such as "The learner NAME", the user's label takes the name's place.
+        """
+        written = self.with_paths_as(lambda path: path.name)
+        changed = [
+            f"its option “{name}” set to {listed(value) if isinstance(value, list) else value}"
+            for name, value in written.items()
+            if getattr(self, name) != type(self).model_fields[name].default
+        ]
+        noun = "learner" if self.kind == "model" else self.kind
+        options = f", with {listed(changed)}" if changed else ""
+        return f"The {noun} {self.plugin_name} was used{options}."
 
     def paths(self) -> list[Path]:
         """The files and folders that its options name."""

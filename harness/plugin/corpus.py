@@ -132,6 +132,9 @@ class FileCorpus(Corpus):
         if repeats.sentences:
             self.warn(f"left out {repeats.sentences:,} sentences of documents repeating another")
 
+    def methods(self) -> str:
+        return f"The corpus was the text of {self.path.name}."
+
     def warn(self, message: str) -> None:
         """Say something of the corpus, also in a run's report.
 

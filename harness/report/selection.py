@@ -12,7 +12,7 @@ from ..runs.manifest import RunRecord
 from ..runs.reading import Stored
 from ..runs.results import Run
 from ..study.choices import KINDS, as_list
-from ..study.coordinates import AXES, Coordinates
+from ..study.coordinates import AXES, Coordinates, control_of, null_of
 from ..study.files import singular_keys
 from .lines import Measure
 from .names import Names
@@ -43,6 +43,8 @@ class Selection:
                 )
             if names := as_list(given):
                 values[axis] = [each for name in names for each in _values_named(run, axis, name)]
+        for label in list(values.get("rearing", ())):
+            values["rearing"] += [control_of(label), null_of(label)]
         offered = _Measures(run)
         drawn = [each for name in _split(panels) for each in offered.named(name)]
         shown = [each for name in _split(measures) for each in offered.named(name)]

@@ -145,6 +145,7 @@ class _Collector:
             model=learner.model.table(self.folder),
             facts={name: fact for name, fact in trained.facts.items() if name != "stages"},
             limits=Limits.of(self.plan.graph.result(split.text), split.sizing),
+            methods=learner.model.plugin.model_copy(update=trained.facts.get("chosen")).methods(),
         )
         entry.stages = stages_of(trained)
         self._draft(entry, learner.training, learner.at).add_files(trained)

@@ -82,6 +82,8 @@ class Trained:
     facts: dict[str, Any]
     """What the training recorded."""
     limits: Limits
+    methods: str = ""
+    """The model's own description, with the options that it chose for this input."""
 
 
 @dataclass(kw_only=True)

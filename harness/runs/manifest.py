@@ -94,7 +94,7 @@ def _place(path: Path, folder: Path) -> str:
 def _describe(chosen: Chosen[Any]) -> PluginRecord:
     plugin: Component = chosen.plugin
     paper = plugin.presets.get("paper", {})
-    other = [f"{name} {value}" for name, value in paper.items() if getattr(plugin, name) != value]
+    other = [f"{name}={value}" for name, value in paper.items() if getattr(plugin, name) != value]
     return PluginRecord(
         methods=plugin.methods(),
         citations=list(plugin.citations),

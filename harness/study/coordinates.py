@@ -84,3 +84,12 @@ class Coordinates:
 
 
 AXES = tuple(each.name for each in fields(Coordinates))
+
+
+def control_of(rearing: str) -> str:
+    """The label under which a rearing's control learners stand."""
+    return f"{rearing} (control)"
+
+
+def null_of(rearing: str) -> str:
+    return f"{rearing} (null)"
