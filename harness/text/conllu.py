@@ -75,7 +75,11 @@ def _blocks_of_lines(file: TextIO) -> Iterator[tuple[int, pa.Array]]:
 
 
 def _lines(text: str) -> pa.Array:
-    return pc.split_pattern(pa.array([text]), "\n").flatten()
+    """Each with its line end, and so without a copy. The last has none, and may be empty."""
+    data = text.encode()
+    ends = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n")) + 1
+    offsets = pa.array(np.concatenate([[0], ends, [len(data)]]), pa.int32())
+    return pa.StringArray.from_buffers(len(ends) + 1, offsets.buffers()[1], pa.py_buffer(data))
 
 
 def _rest_of_sentence(file: TextIO) -> str:
@@ -184,14 +188,15 @@ def _parse_lines(
     texts = pc.list_element(pc.split_pattern(lines.take(kind[text_lines]), "=", max_splits=1), 1)
 
     is_word = distinct_numbers >= 0
-    among_words = pa.array((np.cumsum(is_word) - 1)[word_kind])
+    among_words, first_cells = (np.cumsum(is_word) - 1)[word_kind], np.flatnonzero(is_word) * 10
     encoded = {
-        name: distinct(index).filter(is_word).dictionary_encode().take(among_words)
+        name: _coded(cells.take(first_cells + index), among_words)
         for name, index in _FIELDS.items()
     }
-    encoded["multiword"] = _matching(words - 1, ranges, tokens).dictionary_encode()
+    encoded["multiword"] = _coded(*_or_empty(tokens, following, len(words)))
+    texts, in_paragraph = _or_empty(texts, paragraph[text_lines], len(kind) + 1)
     sentences = {
-        "text": _matching(paragraphs, paragraph[text_lines], pc.utf8_trim_whitespace(texts)),
+        "text": pc.utf8_trim_whitespace(texts).take(in_paragraph[paragraphs]),
         "length": lengths.astype(np.int32),
         **_comments(comments, lines, kind, paragraph, paragraphs),
     }
@@ -267,7 +272,19 @@ def _whole_numbers(strings: pa.Array) -> NDArray[np.int32]:
     return _numpy(pc.if_else(valid, strings, "-1").cast(pa.int32()))
 
 
-def _matching(wanted: NDArray[Any], keys: NDArray[Any], values: pa.Array) -> pa.Array:
-    """The value under each wanted key, or the empty string."""
-    places = pc.index_in(pa.array(wanted), value_set=pa.array(keys)).fill_null(len(values))
-    return pa.concat_arrays([values, pa.array([""])]).take(places)
+def _coded(values: pa.Array, places: NDArray[Any]) -> pa.Array:
+    """The value at each place, dictionary-encoded."""
+    coded = values.dictionary_encode()
+    if len(coded.dictionary) == 1:  # as in a column that the parser leaves empty
+        codes = np.zeros(len(places), np.int32)
+    else:
+        codes = coded.indices.to_numpy().take(places)
+    return pa.DictionaryArray.from_arrays(codes, coded.dictionary, safe=False)
+
+
+def _or_empty(values: pa.Array, slots: NDArray[Any], size: int) -> tuple[pa.Array, NDArray[Any]]:
+    """The empty string and the values, and which of them each slot holds. The first given wins."""
+    places = np.zeros(size, np.intp)
+    taken, first = np.unique(slots, return_index=True)
+    places[taken] = first + 1
+    return pa.concat_arrays([pa.array([""]), values]), places
