@@ -23,6 +23,7 @@ STEPS = {
     "generating": ["text"],
     "parsing": ["text"],
     "catenae": ["trees"],
+    "searching": ["trees"],
     "space": ["trees"],
     "scoring": ["pairs"],
     "reading": ["text"],
@@ -40,6 +41,7 @@ def read_arguments() -> argparse.Namespace:
     parser.add_argument("--stanza", type=Path, help="a model; by default the published English one")
     parser.add_argument("--biaffine", type=Path, help="a model; by default the English one")
     parser.add_argument("--hf", default="distilbert/distilgpt2", help="a causal model")
+    parser.add_argument("--treesearch", default=sys.executable, help="a Python with treesearch-ud")
     parser.add_argument("--cores", type=int, default=cpu_count())
     parser.add_argument("--device", default="cpu")
     given = parser.parse_args()

@@ -23,14 +23,14 @@ def allowed_by(clause: Filter, nodes: Nodes, rules: Rules) -> Mask:
     level = level_of(clause.element)
     values = nodes.column(("form", "upos", "relation")[level])
     spelled = values.rewritten(lambda value: spell(level, value)).distinct
-    return _as_mask(pc.equal(spelled, clause.element)).take(values.codes) & nodes.counted(rules)
+    return values.where(_as_mask(pc.equal(spelled, clause.element))) & nodes.counted(rules)
 
 
 def _passing_all(tests: list[Test], nodes: Nodes) -> Mask:
     passing = np.ones(len(nodes), bool)
     for test in tests:
         values = nodes.values(test.feature)
-        passing &= _passing(test, values.distinct).take(values.codes)
+        passing &= values.where(_passing(test, values.distinct))
     return passing
 
 

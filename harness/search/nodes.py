@@ -20,6 +20,7 @@ Numbers = NDArray[np.int32]
 Mask = NDArray[np.bool_]
 
 ANCHOR_FORM = "__0__"
+_FEW = 8  # so many comparisons of small codes are still quicker than one look-up
 _COLUMNS = {"form": "forms", "lemma": "lemmas", "upos": "UPOS tags", "xpos": "XPOS tags"}
 _LABEL = re.compile(r"([^:@]*)(?::([^@]*))?(?:@(.*))?", re.DOTALL)
 
@@ -28,8 +29,19 @@ _LABEL = re.compile(r"([^:@]*)(?::([^@]*))?(?:@(.*))?", re.DOTALL)
 class Values:
     """One feature of every node: node i has `distinct[codes[i]]`, which is null if it has none."""
 
-    codes: Numbers
+    codes: NDArray[np.unsignedinteger]
     distinct: pa.Array
+
+    def where(self, wanted: Mask) -> Mask:
+        """Spread an answer for each distinct value over the nodes."""
+        is_common = bool(2 * wanted.sum() > len(wanted))
+        exceptions = np.flatnonzero(wanted != is_common)
+        if len(exceptions) > _FEW:
+            return wanted[self.codes]
+        mask = np.zeros(len(self.codes), bool)
+        for code in exceptions.tolist():
+            mask |= self.codes == code
+        return ~mask if is_common else mask
 
     def rewritten(self, rewrite: Callable[[str], str | None]) -> "Values":
         values = [None if each is None else rewrite(each) for each in self.distinct.to_pylist()]
@@ -88,8 +100,8 @@ class Nodes:
     @cached_property
     def head(self) -> Numbers:
         """Each node's head, with -1 for an anchor."""
-        head = self._spread(self.treebank.words["head"].to_numpy(), 0)
-        head += np.repeat(self.anchors, self.treebank.lengths + 1)
+        head = np.repeat(self.anchors, self.treebank.lengths + 1)
+        head[self.is_word] += self.treebank.words["head"].to_numpy()
         head[self.anchors] = -1
         return head
 
@@ -150,8 +162,10 @@ class Nodes:
         key = f"column {name}"
         if key not in self._values:
             array = self.treebank.words[name].combine_chunks().dictionary_encode()
+            size = len(array.dictionary)
             of_anchor = pa.array([ANCHOR_FORM if name == "form" else None], array.dictionary.type)
-            codes = self._spread(array.indices.to_numpy(), len(array.dictionary))
+            codes = np.full(len(self), size, np.min_scalar_type(size))
+            codes[self.is_word] = array.indices.to_numpy()
             self._values[key] = Values(codes, pa.concat_arrays([array.dictionary, of_anchor]))
         return self._values[key]
 
@@ -193,11 +207,6 @@ class Nodes:
         if set(self.column("feats").distinct.to_pylist()) <= {"_", None}:
             return f"these trees have no morphological features, such as {name}. {remedy}"
         return ""
-
-    def _spread(self, of_words: Numbers, of_anchors: int) -> Numbers:
-        spread = np.full(len(self), of_anchors, np.int32)
-        spread[self.is_word] = of_words
-        return spread
 
 
 _SHARED: dict[int, Nodes] = {}
