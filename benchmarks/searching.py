@@ -1,4 +1,4 @@
-"""Ten requests over a treebank, reading included, beside treesearch-ud. And one on a stored sample."""
+"""Ten requests over a treebank beside treesearch-ud, reading included, and on a stored sample."""
 
 import json
 import subprocess
@@ -76,7 +76,8 @@ def count_all(path: Path) -> tuple[harness.Treebank, list[int]]:
 
 def slowest_on_a_sample(treebank: harness.Treebank) -> tuple[float, float]:
     """In wall time and CPU time. Each request loads the stored trees anew, and shares nothing."""
-    is_word = ~treebank.column("upos").where([v == "PUNCT" for v in treebank.column("upos").values])
+    tags = treebank.column("upos")
+    is_word = tags.where([tag != "PUNCT" for tag in tags.values])
     sentences = np.searchsorted(np.cumsum(is_word)[treebank.starts], SAMPLE_WORDS)
     walls, cpus = [], []
     with TemporaryDirectory() as folder:
@@ -90,7 +91,7 @@ def slowest_on_a_sample(treebank: harness.Treebank) -> tuple[float, float]:
 
 
 def rows(given: Namespace) -> Iterator[Row]:
-    harness.search("pattern { X -> Y }", harness.parse_conllu(""))  # imports, on neither side's time
+    harness.search("pattern { X -> Y }", harness.parse_conllu(""))  # neither side pays for imports
     began = time.process_time()
     (treebank, ours), seconds = timed(lambda: count_all(given.trees))
     cpu = time.process_time() - began

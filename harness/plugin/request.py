@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic_core import core_schema
 
 from ..base.errors import HarnessError
-from ..base.opening import read_whole
+from ..base.opening import open_text
 from ..base.options import did_you_mean
 from ..catenae.rules import Rules
 from ..search.clauses import Query
@@ -22,6 +22,8 @@ from .registry import Registry, load_registry
 if TYPE_CHECKING:
     from ..search.matches import Matches
     from ..text.treebank import Treebank
+
+LONGEST_REQUEST = 50_000
 
 
 @dataclass(frozen=True)
@@ -109,7 +111,7 @@ def read_request(
     path = base / os.path.expanduser(given)  # noqa: PTH111
     is_file = os.path.isfile(path)  # noqa: PTH113
     if isinstance(given, str):
-        if not is_file and re.search(r"^\s*\[|[{}]|->|\[.*=", given):
+        if not is_file and re.search(r"[{}\[]|->", given):
             return Request(given.strip())
         registry = plugins if isinstance(plugins, Registry) else load_registry(plugins)
         known = constructions_in(registry)
@@ -121,7 +123,9 @@ def read_request(
                 "`harness search --list` gives the names. A request looks like "
                 "'pattern { X [upos=VERB] }' or '[the _NOUN]'."
             )
-    return Request(read_whole(path).rstrip(), file=path)
+    with open_text(path) as file:
+        text = file.read(LONGEST_REQUEST + 1)  # enough to be refused, if it is a corpus
+    return Request(text.rstrip() if len(text) <= LONGEST_REQUEST else text, file=path)
 
 
 def constructions_in(registry: Registry) -> dict[str, Construction]:
@@ -141,6 +145,13 @@ def _query(text: str, source: str) -> Query:
     from ..search.brackets import read_catena
     from ..search.grew import read_grew
 
+    if len(text) > LONGEST_REQUEST:
+        raise HarnessError(
+            f"{source}: longer than {LONGEST_REQUEST:,} characters. Give the request first and "
+            "the corpus second, or shorten it."
+        )
+    if undecoded := re.search("[\ud800-\udfff]", text):  # as a terminal's stray bytes arrive
+        raise HarnessError(f"{source}: character {undecoded.end()} is not text. Use UTF-8.")
     text = unicodedata.normalize("NFC", text)  # as the words of a treebank are
     if text.lstrip().startswith("["):
         return read_catena(text.strip(), source)

@@ -51,7 +51,7 @@ PERL_REGEX: /\/([^\/\\\n]|\\.)+\/i?/
 """
 
 _MEANINGS = {
-    "KIND": "pattern, with, without",
+    "KIND": "`pattern {`, `with {` or `without {`",
     "NAME": "a name",
     "LABEL": "a label",
     "OPERATOR": "a comparison",
@@ -80,7 +80,8 @@ def blocks_of(start: Place) -> list[Tree[Token]]:
     try:
         return [each for each in _parser().parse(start.text).children if isinstance(each, Tree)]
     except UnexpectedInput as error:
-        raise _fault(error, start).error(_reason(error, _fault(error, start))) from None
+        fault = _fault(error, start)
+        raise fault.error(_reason(error, fault)) from None
 
 
 def _fault(error: UnexpectedInput, start: Place) -> Place:
@@ -95,7 +96,9 @@ def _reason(error: UnexpectedInput, fault: Place) -> str:
         if re.match(beginning, rest):
             return reason
     expected = error.interactive_parser.accepts() - {"$END"}
-    meanings = {
-        _MEANINGS.get(each) or _parser().get_terminal(each).pattern.value for each in expected
-    }
-    return f"this is not Grew's syntax. What may come here: {' or '.join(sorted(meanings))}"
+    meanings = {_MEANINGS.get(each) or f"`{_spelling(each)}`" for each in expected}
+    return f"this is not Grew's syntax. Here it expects {' or '.join(sorted(meanings))}."
+
+
+def _spelling(terminal: str) -> str:
+    return _parser().get_terminal(terminal).pattern.value

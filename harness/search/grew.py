@@ -27,7 +27,6 @@ from .clauses import (
 )
 from .grammar import blocks_of
 
-LONGEST_REQUEST = 50_000
 MOST_NODES = 20
 """In the pattern, or in one `with` or `without`."""
 MOST_PARTS = 500
@@ -42,8 +41,6 @@ _Syntax = Any
 def read_grew(text: str, source: str) -> Query:
     """`source` names the request in any error."""
     start = Place(source, text)
-    if len(text) > LONGEST_REQUEST:
-        raise HarnessError(f"{source}: longer than {LONGEST_REQUEST:,} characters. Shorten it.")
     blocks: list[_Syntax] = blocks_of(start)
     parts = (each for block in blocks for each in block.iter_subtrees() if each.data != "value")
     if sum(1 for _ in parts) > MOST_PARTS:

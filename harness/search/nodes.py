@@ -178,7 +178,7 @@ class Nodes:
         if name == "form":
             return self.column("form")
         if name in _COLUMNS:
-            return self.column(name).rewritten(lambda value: None if value == "_" else value)
+            return self.column(name).rewritten(lambda value: None if value in ("_", "") else value)
         if name == LABEL:
             return self.column("relation")
         if name in LABEL_PARTS.values():

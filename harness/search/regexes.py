@@ -7,10 +7,10 @@ import pyarrow.compute as pc
 
 from .clauses import Place
 
-_OCAML_PIECE = re.compile(r"\[\^?\]?[^\]]*\]|\\.|.", re.DOTALL)
+_OCAML_PIECE = re.compile(r"\[\^?\]?[^\]]*\]?|\\.|.", re.DOTALL)
 _OCAML_ESCAPES = {r"\(": "(", r"\)": ")", r"\|": "|", r"\b": r"\b"}
 # OCaml takes these for plain characters, so they would find nothing, in silence.
-_PERL_HABIT = re.compile(r"\||\(.*\)|\{\d|\\[^\W_b]")
+_PERL_HABIT = re.compile(r"\||\([^(]*\)|\{\d|\\[^\W_b]")
 
 
 def from_perl(written: str, place: Place) -> str:
