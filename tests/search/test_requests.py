@@ -167,7 +167,8 @@ def test_a_request_in_an_option_is_keyed_by_its_text_and_a_stored_sample_is_sear
     cell = {"corpus": ToyCorpus, "model": ToyModel(stages=1), "parser": ToyParser, "max_length": 4}
     for text, expected in [("pattern { * -[root]-> X }", 1), ("pattern { X [form=zzz] }", 0)]:
         file.write_text(text, "utf-8")
-        run = harness.run(**cell, metric=Matched(request=file), out=tmp_path / "run", quiet=True)
+        out = tmp_path / f"run-{expected}"
+        run = harness.run(**cell, metric=Matched(request=file), out=out, quiet=True)
         assert set(run.results.query("measure == 'matches'")["value"]) == {expected}
     sample = run.sample(model="toy-model")
     [top] = sample.constructicon.top(1).table().to_pylist()
