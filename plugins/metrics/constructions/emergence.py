@@ -101,7 +101,7 @@ class Course:
         if len(self.stages) == 1:
             return Emergence(Outcome.ONE_STAGE)
         time = self._halfway([stage.clean_rate(name) for stage in self.stages])
-        if (self.last.clean_rate(name).low or 0) <= (self.shuffled.clean_rate(name).high or 0):
+        if not _exceeds(self.last.clean_rate(name), self.shuffled.clean_rate(name)):
             return Emergence(Outcome.AT_FLOOR, time)
         return Emergence(Outcome.BEFORE if time == -math.inf else Outcome.DATED, time)
 
@@ -123,6 +123,12 @@ class Course:
             else start + share * (end - start)
         )
         return float(f"{time:.10g}")  # so that rounding breaks no tie
+
+
+def _exceeds(rate: harness.Mean, floor: harness.Mean) -> bool:
+    """Whether the 95% interval of their difference, made from their own, lies above 0."""
+    assert rate.low is not None and floor.high is not None
+    return rate - floor > math.hypot(rate - rate.low, floor.high - floor)
 
 
 def _clock(stages: Sequence[harness.Stage]) -> tuple[Unit, list[float]]:

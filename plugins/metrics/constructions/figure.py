@@ -29,7 +29,7 @@ def curves(course: Course) -> harness.Figure:
 
 
 def _draw(figure: Any, course: Course, found: dict[str, Emergence], rows: int) -> None:
-    from matplotlib.ticker import EngFormatter, MaxNLocator
+    from matplotlib.ticker import MaxNLocator
 
     columns = min(_COLUMNS, len(found))
     marks = {}
@@ -37,22 +37,25 @@ def _draw(figure: Any, course: Course, found: dict[str, Emergence], rows: int) -
         axes = figure.add_subplot(rows, columns, place + 1)
         _draw_panel(axes, course, name, emergence)
         axes.yaxis.set_major_locator(MaxNLocator(2 if rows > 1 else 4))
-        axes.tick_params(labelsize=7, length=2, pad=1)
-        if course.unit is Unit.WORDS:
-            axes.set_xscale("log")
-            axes.minorticks_off()
-        if place + columns < len(found):
-            axes.set_xticks([])
-        elif course.unit is Unit.WORDS:
-            ends = course.times[0], course.times[-1]
-            write = EngFormatter(sep="")
-            axes.set_xticks(ends, [write(float(f"{end:.2g}")) for end in ends])
-        else:
-            axes.xaxis.set_major_locator(MaxNLocator(4, integer=True))
+        is_lowest = place + columns >= len(found)
+        axes.tick_params(labelsize=7, length=2, pad=1, labelbottom=is_lowest)
+        _mark_time(axes, course)
         marks |= {line.get_label(): line for line in axes.lines if line.get_label()[0] != "_"}
     figure.legend(marks.values(), marks.keys(), loc="outside upper center", ncols=len(marks))
     figure.supxlabel(_AXES[course.unit], fontsize=8.5)
     figure.supylabel("clean rate per 1,000 words", fontsize=8.5)
+
+
+def _mark_time(axes: Any, course: Course) -> None:
+    from matplotlib.ticker import EngFormatter, MaxNLocator
+
+    if course.unit is Unit.WORDS:
+        ends, write = (course.times[0], course.times[-1]), EngFormatter(sep="")
+        axes.set_xscale("log")
+        axes.minorticks_off()
+        axes.set_xticks(ends, [write(float(f"{end:.2g}")) for end in ends])
+    else:
+        axes.xaxis.set_major_locator(MaxNLocator(4, integer=True))
 
 
 def _draw_panel(axes: Any, course: Course, name: str, emergence: Emergence) -> None:
