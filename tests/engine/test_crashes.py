@@ -243,3 +243,14 @@ def test_a_step_ends_when_its_scheduler_dies(cli, tmp_path, cluster):
         scheduler.kill()
         process.kill()
     until(lambda: is_gone(child), 30)
+
+
+def test_a_dask_that_hides_its_workers_state_still_does_the_steps(cli, tmp_path, monkeypatch):
+    from distributed import LocalCluster, Worker
+
+    monkeypatch.delattr(Worker, "get_current_task")
+    monkeypatch.setenv("HARNESS_CACHE", str(tmp_path / "cache"))
+    private = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=1, threads_per_worker=1, processes=False, **private) as cluster:
+        cli("run", *CELL, "--scheduler", cluster.scheduler_address, "--out", "r")
+    assert all(row["value"] for row in rows(tmp_path / "r", measure="length"))
