@@ -3,10 +3,11 @@
 import os
 import stat
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from support.commands import TOYS
+from support.released import unpack
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX links, pipes and modes")
 
@@ -29,10 +30,15 @@ def test_a_flag_that_cannot_repeat_is_refused_the_second_time(cli, line):
     assert "2 times" in cli.error(*line.split(), status=2)
 
 
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    return (unpack(tmp_path_factory.mktemp("released")) / "toy.udpipe").read_bytes()
+
+
 @pytest.mark.parametrize("command", ["parse", "catenae"])
 @pytest.mark.parametrize("victim", ["m.udpipe", "toys.py", "s.txt"])
-def test_no_output_replaces_a_model_a_plugin_or_a_corpus(cli, tmp_path, command, victim):
-    files = {"s.txt": b"a dog.\n", "m.udpipe": b"a model", "toys.py": TOYS.read_bytes()}
+def test_no_output_replaces_a_model_a_plugin_or_a_corpus(cli, tmp_path, model, command, victim):
+    files = {"s.txt": b"a dog.\n", "m.udpipe": model, "toys.py": TOYS.read_bytes()}
     for name, content in files.items():
         (tmp_path / name).write_bytes(content)
     os.link(tmp_path / victim, tmp_path / "twin")
@@ -47,24 +53,49 @@ def test_tuning_does_not_replace_its_own_study_file(cli, tmp_path):
     assert "is the input" in cli.error("tune", "tuned.toml")
 
 
-@posix
-def test_an_output_stays_a_link_a_private_file_or_a_pipe(cli, tmp_path):
-    (tmp_path / "s.txt").write_text("a dog.\n")
-    (tmp_path / "private.txt").touch(0o600)
-    (tmp_path / "link.txt").symlink_to("private.txt")
-    cli("corpus", "s.txt", "-o", "link.txt")
-    assert (tmp_path / "link.txt").is_symlink()
-    assert (tmp_path / "private.txt").read_text("utf-8") == "a dog.\n"
-    assert stat.S_IMODE((tmp_path / "private.txt").stat().st_mode) == 0o600
+def write_a_dog_to(cli, output):
+    (cli.folder / "s.txt").write_text("a dog.\n", "utf-8")
+    cli("corpus", "s.txt", "-o", output)
 
+
+@posix
+def test_an_output_stays_a_link(cli, tmp_path):
+    (tmp_path / "real.txt").touch()
+    (tmp_path / "link.txt").symlink_to("real.txt")
+    write_a_dog_to(cli, "link.txt")
+    assert (tmp_path / "link.txt").is_symlink()
+    assert (tmp_path / "real.txt").read_bytes() == b"a dog.\n"
+
+
+@posix
+def test_an_output_stays_private(cli, tmp_path):
+    (tmp_path / "private.txt").touch(0o600)
+    write_a_dog_to(cli, "private.txt")
+    assert stat.S_IMODE((tmp_path / "private.txt").stat().st_mode) == 0o600
+    assert (tmp_path / "private.txt").read_bytes() == b"a dog.\n"
+
+
+@posix
+def test_an_output_stays_a_pipe(cli, tmp_path):
     os.mkfifo(tmp_path / "pipe")
-    with ThreadPoolExecutor(1) as reader:
-        heard = reader.submit((tmp_path / "pipe").read_text)
-        cli("corpus", "s.txt", "-o", "pipe")
-    assert heard.result() == "a dog.\n"
-    assert (tmp_path / "pipe").is_fifo()
-    cli("corpus", "s.txt", "-o", os.devnull)
-    assert stat.S_ISCHR(os.stat(os.devnull).st_mode)  # noqa: PTH116
+    with os.fdopen(os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as pipe:
+        write_a_dog_to(cli, "pipe")
+        assert (tmp_path / "pipe").is_fifo()
+        assert pipe.read() == b"a dog.\n"
+
+
+@posix
+def test_an_output_stays_a_device(cli, tmp_path):
+    device = Path(os.devnull)
+    if os.geteuid() == 0:  # who could replace the machine's own
+        number, device = device.stat().st_rdev, tmp_path / "null"
+        try:
+            os.mknod(device, stat.S_IFCHR | 0o600, number)
+            device.write_bytes(b"")
+        except PermissionError:
+            pytest.skip("this container allows no new devices")
+    write_a_dog_to(cli, device)
+    assert device.is_char_device()
 
 
 @pytest.mark.parametrize(

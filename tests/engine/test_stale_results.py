@@ -75,11 +75,12 @@ def test_a_file_that_is_edited_during_a_run_poisons_nothing(tmp_path, restores):
     model = ToyModel if restores else Meddling(file=str(file))
     cell = {"corpus": ToyCorpus, "parser": ToyParser, "model": model, "out": tmp_path / "r"}
     metric = Reading(path=file, restores=restores)
-    [failure] = harness.run(**cell, metric=metric).failures
-    assert "number.txt was edited during the run" in failure
+    failures = harness.run(**cell, metric=metric).failures
     (tmp_path / "meddle").unlink()
     file.write_text("1")
     assert harness.run(**cell, metric=metric).results.query("measure == 'number'").value.item() == 1
+    [failure] = failures
+    assert "number.txt was edited during the run" in failure
 
 
 @pytest.mark.processes

@@ -74,6 +74,7 @@ def test_wrong_scores_fail_and_top_no_leaderboard(tmp_path):
     models = [Scoring(stages=1, fault=fault) for fault in faults]
     run = harness.run(**{**CELL, "model": models}, metric="loss", out=tmp_path)
     found = run.results.query("metric == 'loss' and stage == 1")
+    assert found.value.dropna().tolist() == []
     assert set(found.status) == {"failed"}
     for note, words in zip(found.note, faults.values(), strict=True):
         assert words in note

@@ -27,22 +27,29 @@ def texts_below(folder):
     return "".join(each.read_text("utf-8", "ignore") for each in folder.rglob("*.*"))
 
 
-def test_children_have_ages_and_no_names_and_only_their_samples_are_stored(cli, tmp_path):
+def test_children_have_ages_and_no_names(cli, tmp_path):
     write_children(tmp_path / "kids.tsv")
     shown = cli(*RUN, *CHILDREN, "--metric", "novelty", "--babble-words", 60).stdout
     cli("report", "r")
+    everything = shown + texts_below(tmp_path / "r")
+    assert [each for each in ("Annika", "Bodhi", "best stage") if each in everything] == []
     found = rows(tmp_path / "r", model=CHILDREN[1], measure="length")
     ages = [float(row["age_months"]) for row in found]
     assert 12 < ages[0] < 28 < ages[1] < 39 < ages[2] < 47
     assert {row["best"] for row in found} == {"False"}
-    everything = shown + texts_below(tmp_path / "r")
-    assert not any(words in everything for words in ("Annika", "Bodhi", "best stage"))
     assert "At the oldest age" in everything
-    for snapshot in tmp_path.glob("r/snapshots/*/*/stage-*/text.txt"):
-        assert 60 <= count_words(snapshot.read_text("utf-8")) <= 64
 
     cli(*RUN, "--model", f"{CHILDREN[1]},names=true", "--babble-words", 60)
     assert "Annika (" in (tmp_path / "r/report.html").read_text("utf-8")
+
+
+def test_only_the_samples_of_childrens_speech_are_stored(cli, tmp_path):
+    write_children(tmp_path / "kids.tsv")
+    cli(*RUN, *CHILDREN, "--babble-words", 60)
+    snapshots = tmp_path.glob("r/snapshots/*/*/stage-*/text.txt")
+    sizes = [count_words(each.read_text("utf-8")) for each in snapshots]
+    assert len(sizes) == 3
+    assert 60 <= min(sizes) <= max(sizes) <= 64
 
 
 def test_an_edit_to_the_childrens_lines_outdates_what_was_measured_on_them(cli, tmp_path):
