@@ -1,5 +1,6 @@
 """Searching any corpus or treebank."""
 
+import logging
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,6 +15,8 @@ from .texts import trees_of
 if TYPE_CHECKING:
     from ..search.matches import Matches
 
+log = logging.getLogger("harness")
+
 
 def search(
     request: str | Path | Construction | Request,
@@ -26,11 +29,16 @@ def search(
     """The matches of a request, as `Request.read` takes it, in a corpus or a `Treebank`.
 
     A corpus's own trees are used unless a parser is named. To read a corpus only once, give the
-    first result's `treebank` as the next source.
+    first result's `treebank` as the next source. A value that no word has draws a warning.
     """
     study = Study.create(**settings)
     checked = Request.read(request, study.plugin)
-    return checked.search(trees_of(source, parser, jobs=jobs, **settings), study.only(Rules))
+    treebank = trees_of(source, parser, jobs=jobs, **settings)
+    matches = checked.search(treebank, study.only(Rules))
+    if checked.construction is None and len(treebank):
+        for slip in checked.likely_slips(treebank):
+            log.warning(slip)
+    return matches
 
 
 def list_constructions(plugins: Iterable[Path | str] = ()) -> list[Construction]:

@@ -79,6 +79,13 @@ class Request:
         query, nodes = _query(self.text, self._source), Nodes.of(treebank)
         return Matches(find_matches(query, nodes, rules or Rules()), query.pattern, nodes)
 
+    def likely_slips(self, treebank: "Treebank") -> list[str]:
+        """A message for each test whose values no word has, such as `upos=Verb`."""
+        from ..search.nodes import Nodes
+        from ..search.slips import likely_slips
+
+        return list(likely_slips(_query(self.text, self._source), Nodes.of(treebank)))
+
     @property
     def _source(self) -> str:
         """What errors call it."""
@@ -145,6 +152,8 @@ def _query(text: str, source: str) -> Query:
     from ..search.brackets import read_catena
     from ..search.grew import read_grew
 
+    if not text.strip():
+        raise HarnessError(f"{source} is empty. Write one like pattern {{ X [upos=VERB] }}.")
     if len(text) > LONGEST_REQUEST:
         raise HarnessError(
             f"{source}: longer than {LONGEST_REQUEST:,} characters. Give the request first and "

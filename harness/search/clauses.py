@@ -20,10 +20,13 @@ class Place:
     offset: int = 0
 
     def error(self, why: str) -> HarnessError:
+        return HarnessError(self.message(why))
+
+    def message(self, why: str) -> str:
         lines_before = self.text[: self.offset].split("\n")
         before, after = lines_before[-1], self.text[self.offset :].partition("\n")[0]
         where = f"{self.source}, line {len(lines_before)}, column {len(before) + 1}"
-        return HarnessError(f"{where}, at `{before[-_SHOWN:]}▶{after[:_SHOWN]}`: {why}")
+        return f"{where}, at `{before[-_SHOWN:]}▶{after[:_SHOWN]}`: {why}"
 
 
 @dataclass(frozen=True)

@@ -134,7 +134,8 @@ class _BlockReader:
         self.block.links.append(Distance(nodes, str(operator), int(number), function == "delta"))
 
     def _label_tests(self, arrow: _Syntax, near: Token) -> list[Test]:
-        label = Feature(LABEL, self._at(near))
+        words = arrow.scan_values(lambda each: isinstance(each, Token))
+        label = Feature(LABEL, self._at(next(words, near)))
         if arrow.data == "any_label":
             return [Test(label)]
         if arrow.data == "label_parts":

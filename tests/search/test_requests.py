@@ -134,8 +134,9 @@ def test_a_runaway_is_refused_but_a_deep_tree_is_searched():
         ("pattern { X [" + "upos," * 600 + "] }", "more than 500"),
         ("pattern { X [] }" + " " * 50_000 + "%", "longer than 50,000"),
         ('pattern { X [form="\udce9"] }', "not text"),
+        (harness.Construction("c", " "), "is empty"),
     ],
-    ids=["nodes", "tests", "length", "bytes"],
+    ids=["nodes", "tests", "length", "bytes", "empty"],
 )
 def test_limits(request_, reason):
     with pytest.raises(harness.HarnessError, match=reason):

@@ -109,3 +109,12 @@ def test_faults_are_named(cli, tmp_path):
         "search", OBJECT, "a.conllu", "--count", "-o", "b.conllu", status=2
     )
     assert "and a corpus" in cli.error("search", OBJECT, status=2)
+
+
+def test_a_value_that_no_word_has_draws_a_warning(cli):
+    request = "pattern { V [upos=VERB|AUX] } without { V -[objj]-> O; O [upos=Noun] }"
+    done = cli("search", request, "a.conllu", "--count")
+    label, tag = done.stderr.splitlines()
+    assert done.stdout == "3\t2\n"
+    assert "▶objj" in label and label.endswith("Did you mean obj?")
+    assert "▶upos" in tag and tag.endswith("Did you mean NOUN?")
