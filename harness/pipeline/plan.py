@@ -154,10 +154,7 @@ class Plan:
 
     def _measurers_of(self, metric: Chosen[Metric], condition: Condition) -> list[Measurer]:
         split, plugin = condition.split, metric.plugin
-        if not plugin.assumes_input:
-            input = condition.whole.input
-        else:
-            input = condition.ordinary.input if plugin.ignores_rearing else condition.input
+        input = condition.input if plugin.assumes_input else condition.whole.input
         held_out: dict[str, Source] = {part: split.text / part for part in ("validation", "test")}
         if "held-out treebank" in plugin.needs:
             for part in ("text", "treebank"):

@@ -52,11 +52,9 @@ class Metric(Component):
     assumes_input: ClassVar[bool] = False
     """Whether it asks what the learner itself has heard, as a measure of copying does.
 
-    With several sizes, its `input` is then the learner's own and not the largest. Its numbers are
+    Its `input` is then the learner's own, and not the largest before any rearing. Its numbers are
     marked "input unknown" for a model that was trained on other text.
     """
-    ignores_rearing: ClassVar[bool] = False
-    """Whether, even so, a reared learner's `input` is the text as it was before rearing."""
     compares_rearings: ClassVar[bool] = False
     """Whether `measure_study` gets the series of reared learners too."""
     measures_input: ClassVar[bool] = True
