@@ -1,6 +1,6 @@
-from harness_example import Bigram, Questions
+from harness_example import Backwards, Bigram, Questions
 
-from harness.testing import check_metric, check_model
+from harness.testing import check_metric, check_model, check_rearing
 
 
 def test_model():
@@ -9,3 +9,7 @@ def test_model():
 
 def test_metric():
     check_metric(Questions())
+
+
+def test_rearing():
+    check_rearing(Backwards())

@@ -1,5 +1,6 @@
 import harness
 
+from .backwards import Backwards
 from .bigram import Bigram
 from .questions import Questions
 
@@ -12,3 +13,8 @@ def harness_models():
 @harness.hookimpl
 def harness_metrics():
     return [Questions]
+
+
+@harness.hookimpl
+def harness_rearings():
+    return [Backwards]
