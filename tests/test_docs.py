@@ -54,7 +54,7 @@ def test_the_runner_fails_when_a_command_does(tmp_path, language, text, status):
 def test_the_plugin_tutorial_shows_the_example_package():
     package = ROOT / "examples/plugin-package/harness_example"
     shown = {b.argument: b.text for b in blocks(ROOT / "docs/plugins.md") if b.mark == "file"}
-    for name in ("questions.py", "bigram.py"):
+    for name in ("questions.py", "bigram.py", "backwards.py"):
         assert shown[name] == (package / name).read_text("utf-8")
 
 

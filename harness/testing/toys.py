@@ -1,7 +1,6 @@
 """Plugins that take no time, for testing the others between them."""
 
 import random
-import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -46,7 +45,7 @@ class ToyCorpus(Corpus):
 
 
 class ToyRearing(Rearing):
-    """Withholds about a tenth of the sentences, chosen by their checksums."""
+    """Withholds a random tenth of the distinct sentences."""
 
     salt: int = 0
     """Another value withholds other sentences."""
@@ -56,8 +55,8 @@ class ToyRearing(Rearing):
         return [index for index in range(len(text.sentences)) if index not in targets]
 
     def targets(self, text: Sample) -> list[int]:
-        checksums = (zlib.crc32(f"{each} {self.salt}".encode()) for each in text.sentences)
-        return [index for index, checksum in enumerate(checksums) if checksum % 10 == 0]
+        lots = (random.Random(f"{each} {self.salt}").random() for each in text.sentences)
+        return [index for index, lot in enumerate(lots) if lot < 0.1]
 
 
 class ToyModel(Model):

@@ -31,7 +31,10 @@ class Planted(harness.Model):
     """Hears nothing, but is born knowing which of demo's words may follow which."""
 
     def learn(self, training):
-        folder, sentences = training.new_folder(), harness.open_corpus("demo:size=12000").sentences()
+        folder, sentences = (
+            training.new_folder(),
+            harness.open_corpus("demo:size=12000").sentences(),
+        )
         bigrams = sorted({" ".join(pair) for each in sentences for pair in pairwise(each.split())})
         (folder / "bigrams.json").write_text(json.dumps(bigrams), "utf-8")
         yield harness.Snapshot(folder, 0)
@@ -45,7 +48,11 @@ def study(folder, **settings):
     usual = {
         "corpus": "demo:size=12000",
         "parser": Gold,
-        "model": [Planted, "ngram:snapshots=1,label=ngram", "ngram:order=2,snapshots=1,label=bigram"],
+        "model": [
+            Planted,
+            "ngram:snapshots=1,label=ngram",
+            "ngram:order=2,snapshots=1,label=bigram",
+        ],
         "without": 'pattern { X [form="your"] }',
         "babble_words": 500,
         "metric": "generalisation",
@@ -82,7 +89,8 @@ def test_preference_is_the_share_of_pairs_won_and_the_control_wins_them(run):
 
 
 @pytest.mark.parametrize(
-    ("settings", "remedy"), [({"seed": 1}, "three seeds"), ({"model": Planted}, "Add --model ngram")]
+    ("settings", "remedy"),
+    [({"seed": 1}, "three seeds"), ({"model": Planted}, "Add --model ngram")],
 )
 def test_it_cannot_tell_without_seeds_or_a_baseline(run, settings, remedy, tmp_path):
     assert set(verdicts(study(tmp_path, **settings)).values()) == {"cannot tell"}
