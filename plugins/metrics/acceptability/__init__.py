@@ -10,10 +10,10 @@ from pydantic import PositiveInt, model_validator
 import harness
 from harness.helpers.text import clean, is_unspaced
 
+from ...pairs.reading import read_pairs
+from ...pairs.records import Layout, Pair
 from .accuracy import score_pairs
 from .differences import differences
-from .pairs import Layout, Pair
-from .reading import read_pairs
 from .selection import Selection
 from .summary import summarise
 from .swapping import UNVERIFIED, made_pairs, nodes_to_swap

@@ -6,7 +6,7 @@ from math import isclose, isfinite, isnan
 
 import harness
 
-from .pairs import Pair
+from ...pairs.records import Pair
 
 # Sums of the same terms in another order differ by rounding, which is no preference.
 _TIE_TOLERANCE = 1e-12

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 
 from harness.helpers.text import Conventions, attach_punctuation, item_name
 
-from .pairs import Pair
+from ...pairs.records import Pair
 
 _FILE = "pairs.json"
 

@@ -2,7 +2,7 @@
 
 import harness
 
-from .pairs import Pair
+from ...pairs.records import Pair
 
 UNVERIFIED = "unverified"
 

@@ -1,12 +1,17 @@
 """Withholding a construction."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Annotated, Self
 
 from pydantic import Field, field_validator, model_validator
 
 import harness
+from harness.helpers.text import Conventions, attach_punctuation
+
+from ...pairs.reading import read_pairs
+from .foils import pairs_with_foils
 
 _LOOKALIKES_ON_PAGE = 15
 
@@ -33,6 +38,8 @@ class Without(harness.Rearing):
     """A regular expression for more sentences to drop, such as `wanna`. Letter case is ignored."""
     swap: tuple[str, ...] = ()
     """Two of the request's nodes, whose words change places to make an ungrammatical twin."""
+    pairs: Path | None = None
+    """A file or folder of your own minimal pairs, to use in place of swapped ones."""
 
     @field_validator("surface")
     @classmethod
@@ -44,12 +51,19 @@ class Without(harness.Rearing):
         return surface
 
     @model_validator(mode="after")
-    def _swaps_two_nodes(self) -> Self:
+    def _fits_together(self) -> Self:
         nodes = self.request.nodes
         if not nodes:
             raise ValueError("the request names no word. Write one like pattern { X [upos=AUX] }")
         if self.swap and (len(self.swap) != 2 or len(set(self.swap).intersection(nodes)) != 2):
             raise ValueError(f"give swap two of the request's nodes: {', '.join(nodes)}")
+        if self.swap and self.pairs:
+            raise ValueError("give swap or pairs, not both")
+        return self
+
+    def ready(self) -> Self:
+        if self.pairs:
+            read_pairs(self.pairs)
         return self
 
     def rear(self, text: harness.Sample) -> list[int]:
@@ -63,6 +77,19 @@ class Without(harness.Rearing):
             holds = re.compile(self._surface, re.IGNORECASE).search
             found.update(index for index, each in enumerate(text.sentences) if holds(each))
         return sorted(found)
+
+    def minimal_pairs(self, held_out: harness.Sample) -> Iterable[tuple[str, str]]:
+        if self.pairs:
+            return _written_as(held_out, self.pairs)
+        if len(self.request.nodes) == 1:
+            return pairs_with_foils(held_out, held_out.search(self.request))
+        named = self.request.construction
+        swap = self.swap or (named.swap if named else self.request.nodes[:2])
+        pairs = harness.swapped_pairs(held_out, self.request, swap) if swap else []
+        return [(pair.good, pair.bad) for pair in pairs]
+
+    def pairs_are_verified(self) -> bool:
+        return self.pairs is not None
 
     def describe(self, text: harness.Sample, removed: Sequence[int]) -> harness.Findings:
         from .lookalikes import find_lookalikes
@@ -104,3 +131,12 @@ class Without(harness.Rearing):
         if self.surface is None and self.request.construction:
             return self.request.construction.surface
         return self.surface or ""
+
+
+def _written_as(text: harness.Sample, file: Path) -> list[tuple[str, str]]:
+    """A user's pairs, with the capitals and punctuation that the learner is used to."""
+    pairs = [
+        (attach_punctuation(each.good), attach_punctuation(each.bad)) for each in read_pairs(file)
+    ]
+    conventions = Conventions(text.sentences, (sentence for pair in pairs for sentence in pair))
+    return [(conventions.adapt(good), conventions.adapt(bad)) for good, bad in pairs]

@@ -7,12 +7,12 @@ from statistics import fmean
 
 import pytest
 from harness_plugins.metrics.acceptability import Acceptability
-from harness_plugins.metrics.acceptability.reading import read_pairs
 from harness_plugins.metrics.loss import Loss
 from harness_plugins.metrics.novelty import Novelty
 from harness_plugins.metrics.novelty.catenae import novel_catenae
 from harness_plugins.metrics.productivity import Productivity
 from harness_plugins.models.ngram import Ngram
+from harness_plugins.pairs.reading import read_pairs
 from hypothesis import given, settings
 from hypothesis import strategies as st
 

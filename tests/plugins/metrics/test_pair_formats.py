@@ -3,8 +3,8 @@
 import openpyxl
 import pandas as pd
 import pytest
-from harness_plugins.metrics.acceptability.pairs import Layout
-from harness_plugins.metrics.acceptability.reading import read_pairs
+from harness_plugins.pairs.reading import read_pairs
+from harness_plugins.pairs.records import Layout
 
 from harness import HarnessError
 from harness.helpers.text import Conventions

@@ -8,10 +8,10 @@ import harness
 from harness import HarnessError
 from harness.helpers.files import format_suffix, why_stray
 
-from ...corpora.readers import workbooks
+from ..corpora.readers import workbooks
 from . import lines as unnamed
 from . import tables
-from .pairs import FORMATS, Layout, NoColumns, Pair, name_of
+from .records import FORMATS, Layout, NoColumns, Pair, name_of
 
 _JSON = (".jsonl", ".ndjson", ".json")
 _DELIMITED = (".csv", ".tsv")

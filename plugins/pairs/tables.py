@@ -7,8 +7,8 @@ import harness
 from harness import HarnessError
 from harness.helpers.text import clean
 
-from ...corpora.readers import rows, workbooks
-from .pairs import FORMATS, Layout, NoColumns, Pair, name_of, sentence_in
+from ..corpora.readers import rows, workbooks
+from .records import FORMATS, Layout, NoColumns, Pair, name_of, sentence_in
 
 _COLUMNS = (
     ("sentence_good", "sentence_bad"),  # BLiMP

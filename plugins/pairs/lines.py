@@ -8,8 +8,8 @@ from pathlib import Path
 from harness import HarnessError
 from harness.helpers.text import count_words
 
-from ...corpora.readers import rows
-from .pairs import FORMATS, Layout, Pair, name_of, sentence_in
+from ..corpora.readers import rows
+from .records import FORMATS, Layout, Pair, name_of, sentence_in
 
 _LABELLED = re.compile(r'\s*"?(true|false)"?\s*[\t,;]', re.IGNORECASE)
 _LABELS = {"true": True, "false": False}
