@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
-from ..base.labels import public_labels
+from ..base.errors import HarnessError
+from ..base.labels import public_labels, short
 from ..engine.graph import Graph
 from ..engine.steps import Artifact, Source, steps_in
+from ..engine.worker import Failure
 from ..plugin.corpus import Corpus
 from ..plugin.metric import Metric, needs_text, needs_trees, reads_only_text, takes_reference
 from ..study.choices import Chosen
@@ -77,8 +79,11 @@ class Plan:
         self.rearings = [PlannedRearing(rearing, condition) for condition, rearing in pairs]
         self.graph.run(dry=dry)
         for rearing in self.rearings:
-            if self.graph.outcome(rearing.step):
-                rearing.plan_conditions(self.graph.result(rearing.step))
+            outcome = self.graph.outcome(rearing.step)
+            if isinstance(outcome, Failure):
+                raise HarnessError(f"Rearing {short(rearing.chosen.label)}: {outcome.cause}")
+            if outcome:
+                rearing.plan_conditions(outcome)
                 self.conditions += rearing.conditions.values()
 
     def run(self, dry: bool = False) -> None:

@@ -32,8 +32,7 @@ def rear(job: Job, rearing: Rearing, training: GivenSample, validation: GivenSam
         heard = checked_heard(rearing, text)
         if not heard:
             raise HarnessError(
-                f"The rearing {rearing.plugin_name} leaves nothing of the {part} text. "
-                "Withhold less, or bring more text."
+                f"it leaves nothing of the {part} text. Withhold less, or bring more text."
             )
         is_ordered = rearing.sets_order and part == "training"
         if rearing.sets_order and not is_ordered:  # a model may validate on the first ones only
@@ -44,8 +43,7 @@ def rear(job: Job, rearing: Rearing, training: GivenSample, validation: GivenSam
         if rearing.defines("targets"):
             if is_reworded:
                 raise HarnessError(
-                    f"The rearing {rearing.plugin_name} has `targets`, so its `rear` must give "
-                    "the indices of sentences, and no strings."
+                    "it has `targets`, so its `rear` must give indices, and no strings."
                 )
             _save_controls(job, part, rearing, text, removed)
         if part == "training":
@@ -89,12 +87,12 @@ def _save_controls(job: Job, part: str, rearing: Rearing, text: Sample, removed:
     others = _left_out(text, checked_targets(rearing, text))
     if part == "training" and len(others) == len(text.sentences):
         raise HarnessError(
-            f"The rearing {rearing.plugin_name} finds nothing to withhold in the training text. "
+            "it finds nothing to withhold in the training text. "
             "Try its request with `harness search`, or bring more text."
         )
     if len(others) <= len(removed):
         raise HarnessError(
-            f"The rearing {rearing.plugin_name} takes {len(removed) / len(text.sentences):.0%} of "
+            f"it takes {len(removed) / len(text.sentences):.0%} of "
             f"the {part} text's sentences, so no control can lose as many others. Withhold less."
         )
     lengths = [count_words(sentence) for sentence in text.sentences]

@@ -18,7 +18,7 @@ class Ordered(harness.Rearing):
         if self.by == "age":
             if utterances["age_months"].isna().all():
                 raise harness.HarnessError(
-                    "ordered:by=age: the corpus gives no ages. Use transcripts or a table that "
+                    "the corpus gives no ages. Use transcripts or a table that "
                     "has them, or leave out by=age."
                 )
             keys = ["age_months", *keys]

@@ -121,9 +121,11 @@ class Forgetful(testing.ToyParser):
 
 def test_what_slips_through_is_estimated(tmp_path):
     study = {**TOY, "parser": Forgetful, "model": Sized(stages=1), "metric": "loss"}
-    run = harness.run(**study, without="pattern { N -[amod]-> A }", out=tmp_path)
+    run = harness.run(
+        **study, without='pattern { A [form="red"|"wet"]; N -[amod]-> A }', out=tmp_path
+    )
     [label] = {each for each in run.results["rearing"].dropna() if "(" not in each}
-    adjectives = {"big", "little", "red", "wet", "sleepy"}
+    adjectives = {"red", "wet"}
     slipped = [each for each in heard(run, label) if adjectives.intersection(each.split())]
     [estimate] = run.results.query("measure == 'slipped_through'")["value"]
     assert estimate == approx(len(slipped), rel=0.35)
