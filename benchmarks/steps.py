@@ -26,6 +26,7 @@ STEPS = {
     "searching": ["trees"],
     "space": ["trees"],
     "scoring": ["pairs"],
+    "masking": ["pairs"],
     "reading": ["text"],
 }
 """Each step's module, and the inputs that it needs."""
@@ -42,6 +43,7 @@ def read_arguments() -> argparse.Namespace:
     parser.add_argument("--biaffine", type=Path, help="a model; by default the English one")
     parser.add_argument("--hf", default="distilbert/distilgpt2", help="a causal model")
     parser.add_argument("--treesearch", default=sys.executable, help="a Python with treesearch-ud")
+    parser.add_argument("--masked", default="distilbert/distilbert-base-uncased")
     parser.add_argument("--cores", type=int, default=cpu_count())
     parser.add_argument("--device", default="cpu")
     given = parser.parse_args()

@@ -6,12 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, Self
 
-from pydantic import NonNegativeInt, PositiveFloat, PositiveInt, model_validator
+from pydantic import PositiveFloat, PositiveInt, model_validator
 
 import harness
 
 from ..neural.options import NeuralModel
-from .sources import Source, checkpoint_sources, commit_of, folder_source
+from .pretrained import Pretrained
 
 if TYPE_CHECKING:
     from ..neural.causal import CausalNetwork
@@ -20,27 +20,11 @@ if TYPE_CHECKING:
 _TRAINING_OPTIONS = sorted(NeuralModel.model_fields.keys() - {"precision", "temperature"})
 
 
-class HuggingFace(NeuralModel, name="hf"):
+class HuggingFace(Pretrained, NeuralModel, name="hf"):
     """A causal model from the Hugging Face hub or a folder: as it is, fine-tuned, or a series."""
 
     libraries = (*NeuralModel.libraries, "transformers", "tokenizers", "numba")
 
-    name: Path | str | None = None
-    """A model's folder, or its name on the hub, such as distilbert/distilgpt2."""
-    checkpoints: Path | None = None
-    """Instead of `name`, a folder with a model's folder for each stage. They sort by number."""
-    revisions: tuple[str, ...] = ()
-    """Branches, tags or commits on the hub, one for each stage. By default, main."""
-    commits: tuple[str, ...] = ()
-    """The commit of each revision. Filled in and recorded, so that a run can be repeated."""
-    words_seen: tuple[NonNegativeInt, ...] = ()
-    """The words that the model had seen at each stage, such as 10000,100000."""
-    tokenizer: Path | None = None
-    """The tokenizer's folder, if it was not saved with the model."""
-    trained_on_input: bool = False
-    """Declare that the model learnt from the corpus's training file and nothing else."""
-    trust_remote_code: bool = False
-    """Run the Python code that comes with the model. Read it first."""
     ends_sentences: bool = False
     """Declare that its end token ends a sentence, not a document. Fine-tuning makes it so."""
     passage: Annotated[PositiveInt, harness.BabbleOnly()] = 128
@@ -60,16 +44,8 @@ class HuggingFace(NeuralModel, name="hf"):
     precision: Literal["auto", "fp32"] = "auto"
     """`auto` multiplies in bfloat16 where the processor has it and a trial shows no harm."""
 
-    _named_by_user: bool = False
-
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
-        if (self.name is None) == (self.checkpoints is None):
-            raise ValueError("give either name or checkpoints, as in hf:name=distilbert/distilgpt2")
-        if self.revisions and not isinstance(self.name, str):
-            raise ValueError("revisions are for a model on the hub. For folders, give checkpoints")
-        if self.commits and len(self.commits) != max(1, len(self.revisions)):
-            raise ValueError("give one of commits for each revision, or leave them out")
         if self.fine_tune and (self.checkpoints or len(self.revisions) > 1 or self.words_seen):
             raise ValueError("fine_tune makes its own stages. Give it one model, and no words_seen")
         for option in _TRAINING_OPTIONS:
@@ -78,21 +54,6 @@ class HuggingFace(NeuralModel, name="hf"):
                 raise ValueError(f"{option} is for training. Add fine_tune=true, or leave it out")
         return self
 
-    def ready(self) -> Self:
-        labels = [source.label for source in self._sources()]
-        needs_words_seen = bool(self.words_seen) or len(labels) > 1
-        if needs_words_seen and len(self.words_seen) != len(labels):
-            raise harness.HarnessError(
-                f"{self.name or self.checkpoints}: words_seen has {len(self.words_seen)} numbers. "
-                f"Give one for each stage, in this order: {', '.join(labels)}."
-            )
-        commits = self.commits
-        if isinstance(self.name, str) and not commits:
-            commits = tuple(commit_of(self.name, revision) for revision in labels)
-        pinned = self.model_copy(update={"commits": commits})
-        pinned._named_by_user = True
-        return pinned
-
     def check(self, corpus: harness.Corpus, babbling: harness.Babbling) -> None:
         from .loading import check_source
 
@@ -100,9 +61,6 @@ class HuggingFace(NeuralModel, name="hf"):
             corpus.require_own_split()
         for source in self._sources():
             check_source(source, self.trust_remote_code)
-
-    def input_is_known(self) -> bool:
-        return self.trained_on_input
 
     def learn(self, training: harness.Training) -> Iterator[harness.Snapshot]:
         return self._fine_tuned(training) if self.fine_tune else self._as_they_are(training)
@@ -127,29 +85,16 @@ class HuggingFace(NeuralModel, name="hf"):
         return network.score(sentences, with_end=self._by_sentence)
 
     def methods(self) -> str:
-        place = self.name or self.checkpoints
-        model = place.name if isinstance(place, Path) else place
-        if self.commits:
-            model = f"{model} (commit {', '.join(commit[:7] for commit in self.commits)})"
         use = "fine-tuned on the input" if self.fine_tune else "as it was trained elsewhere"
         split = "" if self._by_sentence else ", and its text was split into finished sentences"
         return (
-            f"The learner hf was {model}, {use}. Its full distribution was sampled at temperature "
-            f"{self.temperature:g}{split}."
+            f"The learner hf was {self._public_name}, {use}. Its full distribution was sampled "
+            f"at temperature {self.temperature:g}{split}."
         )
 
     @property
     def _by_sentence(self) -> bool:
         return self.ends_sentences or self.fine_tune
-
-    def _sources(self) -> list[Source]:
-        if self.checkpoints:
-            return checkpoint_sources(self.checkpoints, self.tokenizer)
-        if isinstance(self.name, Path):
-            return [folder_source(self.name, self.tokenizer)]
-        revisions = self.revisions or ("main",)
-        pins = zip(revisions, self.commits or revisions, strict=True)
-        return [Source(str(self.name), label, self.tokenizer, commit) for label, commit in pins]
 
     def _fine_tuned(self, training: harness.Training) -> Iterator[harness.Snapshot]:
         from ..neural.hardware import Hardware
@@ -178,19 +123,10 @@ class HuggingFace(NeuralModel, name="hf"):
                 if self._by_sentence:
                     tokens += len(validation)  # the end marks
                 loss = -score / tokens / math.log(2)
-            seen = self.words_seen[number] if self.words_seen else None
-            label = source.label if len(sources) > 1 else ""
-            yield harness.Snapshot(folder, seen, loss, label=label)
+            yield self._snapshot(folder, number, loss)
             training.progress(number + 1, len(sources))
 
     def _load(self, snapshot: Path, hardware: "Hardware") -> "CausalNetwork":
-        from .loading import has_own_code, load_snapshot
+        from .loading import load_snapshot
 
-        runs_code = self.trust_remote_code and has_own_code(snapshot)
-        # Options that were only read back from a run's folder are not the user's consent.
-        if runs_code and not self._named_by_user:
-            raise harness.HarnessError(
-                f"{snapshot}: opening a run never runs a model's own code. "
-                "For more text, give trust_remote_code=true to `harness run` with --babble-words."
-            )
-        return load_snapshot(snapshot, hardware, runs_code)
+        return load_snapshot(snapshot, hardware, self._runs_own_code(snapshot))

@@ -15,12 +15,27 @@ from transformers import PreTrainedModel
 
 def load_with_own_code(load: Callable[[], tuple[Any, Any]]) -> tuple[Any, Any]:
     """Call `load`, which gives a model and a report, and complete the model."""
-    with patch.object(PreTrainedModel, "initialize_weights", lambda model: None):
+    with (
+        patch.object(PreTrainedModel, "initialize_weights", lambda model: None),
+        # `post_init` sets this, but LTG-BERT's code never calls that.
+        patch.object(PreTrainedModel, "all_tied_weights_keys", {}, create=True),
+    ):
         model, report = load()
+        vars(model).setdefault("all_tied_weights_keys", {})
         with torch.random.fork_rng(devices=[]):
             constructed = type(model)(model.config)
     _copy_unsaved_tensors(constructed, model)
+    _part_shared_weights(model)
     return model, report
+
+
+def _part_shared_weights(model: torch.nn.Module) -> None:
+    """Two weights that were saved as one, but not declared as tied, could not be saved again."""
+    stored_at = set()
+    for weight in model.parameters():
+        if weight.data_ptr() in stored_at:
+            weight.data = weight.data.clone()
+        stored_at.add(weight.data_ptr())
 
 
 def _copy_unsaved_tensors(source: torch.nn.Module, target: torch.nn.Module) -> None:

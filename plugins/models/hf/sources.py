@@ -19,6 +19,11 @@ class Source:
     """Its folder, if it lies apart."""
     commit: str | None = None
 
+    @property
+    def tokenizer_place(self) -> tuple[Path | str, str | None]:
+        """With its commit, if it is on the hub."""
+        return (self.tokenizer, None) if self.tokenizer else (self.place, self.commit)
+
 
 def folder_source(folder: Path, tokenizer: Path | None) -> Source:
     if not (folder / _CONFIG).is_file():
