@@ -149,7 +149,9 @@ def race(learner, target, trials, seed=0):
     return results
 
 
-def race_variational(target, trials, rate, threshold, limit, penalty=False, skip_irrelevant=False):
+def race_variational(
+    target, trials, rate, threshold, limit, penalty=False, skip_irrelevant=False, undecided=""
+):
     rng, language = random.Random(0), languages()
     sentences, results = sorted(language[target]), []
     marks = {s: api.get_sentence(" ".join(s)).irrelevance for s in sentences}
@@ -163,7 +165,8 @@ def race_variational(target, trials, rate, threshold, limit, penalty=False, skip
             for name, mark in zip(NAMES, marks[sentence], strict=True):
                 if (parsed or penalty) and not (skip_irrelevant and mark == "~"):
                     weights[name] += rate * ((bool(grammar & BIT[name]) == parsed) - weights[name])
-            if all(min(weight, 1 - weight) < threshold for weight in weights.values()):
+            awaited = (weights[name] for name in NAMES if name not in undecided.split(","))
+            if all(min(weight, 1 - weight) < threshold for weight in awaited):
                 reached = sum(BIT[name] for name in NAMES if weights[name] > 0.5)
                 outcome = endings("edbg", target).get(reached, "wrong")
         results.append((outcome, cost))

@@ -2,9 +2,10 @@
 
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from ..citations import SAKAS_2003
+from ..parameters import parameter_name
 from .learner import ParameterSetter
 
 if TYPE_CHECKING:
@@ -102,6 +103,13 @@ class Variational(ParameterSetter):
     """Also move away from a grammar that fails."""
     skip_irrelevant: bool = False
     """Leave alone the parameters that are irrelevant to the sentence."""
+    undecided: tuple[str, ...] = ()
+    """Parameters whose weights a trial does not wait for, such as OPT,WHM for English."""
+
+    @field_validator("undecided")
+    @classmethod
+    def _named(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(map(parameter_name, names))
 
     def engine(self, task: "Task") -> "Engine":
         from .engines import Weigher

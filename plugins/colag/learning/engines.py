@@ -98,6 +98,7 @@ class Weigher:
         threshold: float | None = None,
         penalty: bool = False,
         skip_irrelevant: bool = False,
+        undecided: Sequence[str] = (),
     ) -> None:
         first = np.where(task.known & _BITS, task.ones & _BITS > 0, 0.5)
         heeded = tables().set_relevant[task.rows] if skip_irrelevant else -1
@@ -108,7 +109,7 @@ class Weigher:
         self.task = task
         self.rule = kernels.Weighing(
             *(tables().sets, task.rows, PLACE, first, movable, np.array(rates, float)),
-            *(penalty, threshold or -1.0, starts, moves),
+            *(penalty, threshold or -1.0, sum({BIT[name] for name in undecided}), starts, moves),
         )
 
     def race(self, seeds: Array, limit: int) -> tuple[Array, Array]:

@@ -58,6 +58,8 @@ class Weighing(NamedTuple):
     penalty: bool
     threshold: float
     """How near all weights must be to 0 or 1 to end a trial. Below 0 they never do."""
+    undecided: int
+    """The bits of the weights that need not come so near."""
     starts: Array
     """Where each sentence's rows begin in `moves`. Empty for a learner that parses."""
     moves: Array
@@ -284,7 +286,7 @@ def race_weighing(rule: Weighing, seeds: Array, limit: int) -> tuple[Array, Arra
             chance = _chance(seed, cost)
             _weigh(rule, weights, _sentence(chance, len(rule.rows)), chance)
             below, above = _beyond(weights, rule.threshold, 1 - rule.threshold)
-            settled[trial] = below | above == (1 << _SIZE) - 1
+            settled[trial] = below | above | rule.undecided == (1 << _SIZE) - 1
         last[trial], costs[trial] = weights, cost
     return last, settled, costs
 

@@ -127,12 +127,21 @@ def test_every_neighbour_is_as_likely():
         {"rate": 0.1, "threshold": 0.2},
         {"rate": 0.1, "threshold": 0.2, "skip_irrelevant": True},
         {"rate": 0.2, "threshold": 0.4, "penalty": True},
+        {"rate": 0.1, "threshold": 0.2, "undecided": "OPT,WHM,PI,QInv"},
     ],
 )
 def test_variational_agrees_with_the_reference(options):
     name = "variational:" + ",".join(f"{key}={value}" for key, value in options.items())
     plain = reference.race_variational(3856, 80, limit=400, **options)
     assert_alike(race(name, 3856, 2_000, limit=400), plain)
+
+
+def test_english_decides_all_but_two_parameters_for_the_variational_learner():
+    language = reference.languages()
+    for flipped in (0, reference.BIT["OPT"], reference.BIT["WHM"]):
+        assert language[611] <= language[611 ^ flipped]
+    [row] = colag.simulate("variational:undecided=opt,whm", trials=10, limit=100_000).summary()
+    assert row["converged"] + row["superset"] >= 0.9
 
 
 @settings(max_examples=30)
@@ -234,6 +243,7 @@ def test_a_faulty_learner_is_told_why(hypotheses, expected):
     [
         ({"learners": "stl"}, "stl-strong"),
         ({"learners": "variational:rate=2"}, "rate=2"),
+        ({"learners": "variational:undecided=WHN"}, "WHN"),
         ({"parameters": "SP,XY"}, "no parameter 'XY'"),
         ({"targets": "all", "trials": 10**6}, "trials"),
     ],
