@@ -34,7 +34,7 @@ class Answer:
     question: Question
     measure: str
     meaning: str = ""
-    """Words that complete "HEADING is …", for a reader who knows no term of the field."""
+    """A few words that define the measure, for a reader who knows no term of the field."""
     null: str = ""
     """For abstraction: the measure that says what no abstraction would give. By default 0."""
     margin: float = 0

@@ -125,7 +125,7 @@ class Findings:
     tables: list[Table] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
     statements: list[str] = field(default_factory=list)
-    """Plain sentences for the top of the report."""
+    """Plain sentences, which head the metric's section of the report."""
     space: "Targets | None" = None
     """From `prepare`: the targets of the metric's spaces, for `run.sample(...).space` to use."""
     neighbours: "Neighbours | None" = None

@@ -9,6 +9,9 @@ from typing import Self
 from ..base.errors import NotApplicable, Undefined
 from ..stats.items import Mean
 
+INPUT_UNKNOWN = "input unknown"
+"""The note on a measure that assumes the input, for a model that learnt from another text."""
+
 
 class Status(StrEnum):
     VALUE = "value"

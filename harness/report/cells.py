@@ -3,12 +3,14 @@
 import math
 import statistics
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
 from ..plugin.results import Result, Status
 from ..stats.seeds import margin_of
+
+_LONGEST_TABLE = 40
 
 
 @dataclass(frozen=True)
@@ -21,21 +23,30 @@ class Estimate:
     note: str = ""
     status: Status = Status.VALUE
     has_failure: bool = False
+    interval: tuple[float, float] | None = None
+    """The 95% interval over seeds or, with one seed, the metric's own if it gave one."""
 
     @classmethod
     def of(cls, results: Sequence[Result]) -> Self:
-        values = [result.value for result in results if result.value is not None]
-        note = next((result.note for result in results if result.note), "")
+        known = [result for result in results if result.value is not None]
+        missing = [result for result in results if result.value is None]
+        note = "; ".join(dict.fromkeys(each.note for each in [*missing, *known] if each.note))
         has_failure = any(result.status is Status.FAILED for result in results)
-        if not values:
+        if not known:
             return cls(None, None, note, results[0].status, has_failure)
-        if len(values) < len(results):
-            note = f"{len(values)} of {len(results)} seeds; {note}"
+        if missing:
+            note = f"{len(known)} of {len(results)} seeds; {note}"
+        values = [result.value for result in known if result.value is not None]
         mean = values[0] if len(values) == 1 else statistics.fmean(values)
-        return cls(mean, margin_of(values), note, has_failure=has_failure)
+        margin, interval = margin_of(values), None
+        if margin is not None:
+            interval = (mean - margin, mean + margin)
+        elif known[0].low is not None and known[0].high is not None:
+            interval = (known[0].low, known[0].high)
+        return cls(mean, margin, note, has_failure=has_failure, interval=interval)
 
 
-@dataclass
+@dataclass(eq=False)
 class Sheet:
     """A table, ready to be shown."""
 
@@ -50,6 +61,28 @@ class Sheet:
     """How many of the first columns, at least, say whose a row is."""
     causes: list[str] = field(default_factory=list)
     """The notes that tell why a step failed."""
+    length: int = 0
+    """How many rows the stored table has, of which `rows` may be only the first."""
+    file: str = ""
+    """Where they all are, within the run's folder."""
+
+    @property
+    def is_list(self) -> bool:
+        """Whether it is so long that the page searches, sorts and pages it."""
+        return len(self.rows) > _LONGEST_TABLE and not self.in_terminal
+
+    @property
+    def cut_note(self) -> str:
+        if len(self.rows) >= self.length:
+            return ""
+        file = f"{self.file} in the run's folder" if self.file else "its CSV file"
+        return (
+            f"This list is cut: only the first {len(self.rows):,} of {self.length:,} rows are "
+            f"here. All are in {file}, and `harness view` looks up any catena or sentence."
+        )
+
+    def first(self, rows: int) -> Self:
+        return replace(self, rows=self.rows[:rows], length=max(self.length, len(self.rows)))
 
     @cached_property
     def columns(self) -> list[str]:

@@ -14,7 +14,11 @@ from .plotted import Curve, Plot, Point
 
 Legend = dict[str, Any]
 
+CONTRAST, LEAD_CURVE = "contrast", "lead-curve"
+"""The figures that may stand on the first screen."""
+
 _PANELS_ON_A_PAGE = 6
+_SMALL = (4.4, 3.3)  # inches, for half a window or a phone
 
 
 class _Style(NamedTuple):
@@ -28,6 +32,8 @@ _CONTROL_STYLES = {
     "parrot": _Style("#666666", "--", "P"),
     "shuffled": _Style("#b3453b", ":", "X"),
 }
+_WORDS, _AGES, _STAGES = "words seen", "age in months", "stage"
+_PATHS = "Each line follows a learner as it learns."
 _BANDS = (("shuffled", "held-out", "#999999"), ("held-out", "parrot", "#2a9d5c"))
 _CONTROLS = (
     "Horizontal lines are the controls. The grey band runs from shuffled, which has the words "
@@ -37,8 +43,10 @@ _CONTROLS = (
 
 
 def stage_figure(plot: Plot) -> Figure:
-    title, caption = f"Learning curves: {plot.title}", f"{_CONTROLS}{_ring(plot)}{_bars(plot)}"
-    return _grid("curves", title, caption, plot, _draw_stages)
+    caption = f"{_CONTROLS if _has_controls(plot) else ''}{_ring(plot)}{_bars(plot)}"
+    if any(curve.has_ages for curve in plot.models if curve.points):
+        caption += " Children's ages have an axis of their own: no age equals a number of words."
+    return _grid("curves", f"Learning curves: {plot.title}", caption.strip(), plot, _draw_stages)
 
 
 def size_figure(plot: Plot) -> Figure:
@@ -48,19 +56,25 @@ def size_figure(plot: Plot) -> Figure:
     return _grid("size-curves", f"Curves over sizes: {plot.title}", caption, plot, _draw_sizes)
 
 
-@action(4, "matplotlib")
+@action(5, "matplotlib")
 def draw_curves(job: Job, plot: Plot) -> None:
     figures = _in_pages(stage_figure, plot)
-    lead = plot.headings[0]
+    lead = plot.lead or plot.headings[0]
     for number, (heading, caption) in enumerate(plot.contrasts.items(), 1):
         figures.append(
             Figure(
-                "contrast" if number == 1 else f"contrast-{number}",
+                CONTRAST if number == 1 else f"{CONTRAST}-{number}",
                 f"{lead} against {heading}: {plot.title}",
                 partial(_draw_contrast, plot=plot, across=heading, up=lead),
-                f"{caption} Each line joins a model's stages.{_ring(plot)}",
+                f"{caption} {_PATHS}{_ring(plot)}",
+                _SMALL,
             )
         )
+    if plot.lead and not plot.contrasts and len(plot.headings) > 1:
+        alone = replace(plot, headings=[lead])
+        controls = " Horizontal lines are the controls." if _has_controls(alone) else ""
+        caption = f"{_PATHS}{controls}{_ring(plot)}{_bars(plot)}"
+        figures.append(_grid(LEAD_CURVE, f"{lead}: {plot.title}", caption, alone, _draw_stages))
     Findings(figures=figures).save(job.folder)
 
 
@@ -85,6 +99,10 @@ def _ring(plot: Plot) -> str:
     return " A ring marks the best stage." if has_best else ""
 
 
+def _has_controls(plot: Plot) -> bool:
+    return any(control.showing(each) for control in plot.controls for each in plot.headings)
+
+
 def _bars(plot: Plot) -> str:
     points = (point for curve in [*plot.models, *plot.controls] for point in curve.points)
     has_bars = any(margin for point in points for margin in point.margins.values())
@@ -103,34 +121,59 @@ def _grid(
             legend |= fill(figure.add_subplot(rows, columns, number, ylabel=heading), plot, heading)
         _add_legend(figure, legend)
 
-    return Figure(name, title, draw, caption, (6.3, 0.6 + 2.2 * rows))
+    size = _SMALL if len(plot.headings) == 1 else (6.3, 0.6 + 2.2 * rows)
+    return Figure(name, title, draw, caption, size)
 
 
 def _draw_stages(axes: Any, plot: Plot, heading: str) -> Legend:
+    """Words seen, ages and bare stages do not line up, so each gets its own axes, side by side."""
+    curves = {index: curve for index, curve in enumerate(plot.models) if curve.showing(heading)}
+    scales = {index: _scale(curve) for index, curve in curves.items()}
+    used = [scale for scale in (_WORDS, _AGES, _STAGES) if scale in scales.values()] or [_STAGES]
+    axes_of = dict(zip(used, _side_by_side(axes, len(used)), strict=True))
     legend: Legend = {}
-    curves = {}
-    for index, curve in enumerate(plot.models):
-        shown = curve.showing(heading)
-        if shown and len(curve.points) == 1 and not curve.has_words:  # a model as it is
-            level, colour = shown[0].values[heading], _style(index).colour
-            legend[curve.name] = axes.axhline(level, color=colour, linestyle="-.")
-        elif shown:
-            curves[index] = curve
-    # Children, say, have stages but no count of words seen, so they get an axis of their own.
-    untimed = [curve for curve in curves.values() if not curve.has_words]
-    by_stage = axes.twiny() if 0 < len(untimed) < len(curves) else axes
     for index, curve in curves.items():
-        points = curve.showing(heading)
-        own = axes if curve.has_words else by_stage
-        places = [each.words if curve.has_words else curve.points.index(each) for each in points]
-        name = curve.name if own is axes else f"{curve.name} (top axis)"
-        legend[name] = _plot(own, places, points, heading, _style(index))
-    if untimed:
-        _label_stages(by_stage, untimed)
-        axes.set_xlabel("stage")
-    if len(untimed) < len(curves):
-        _label_words(axes, "words seen")
-    return legend | _draw_controls(axes, plot.controls, heading)
+        scale, points = scales[index], curve.showing(heading)
+        if scale is None:
+            level, colour = points[0].values[heading], _style(index).colour
+            legend[curve.name] = axes_of[used[0]].axhline(level, color=colour, linestyle="-.")
+        else:
+            places = [_place(point, curve, scale) for point in points]
+            legend[curve.name] = _plot(axes_of[scale], places, points, heading, _style(index))
+    for scale, own in axes_of.items():
+        own.set_xlabel(scale)
+        if scale == _WORDS:
+            _label_words(own, scale)
+        elif scale == _STAGES:
+            _label_stages(own, [curves[index] for index in curves if scales[index] == scale])
+        legend |= _draw_controls(own, plot.controls, heading)
+    return legend
+
+
+def _scale(curve: Curve) -> str | None:
+    """None for a model that is taken as it is, with one stage."""
+    if curve.has_ages:
+        return _AGES
+    if curve.has_words:
+        return _WORDS
+    return _STAGES if len(curve.points) > 1 else None
+
+
+def _place(point: Point, curve: Curve, scale: str) -> float | None:
+    if scale == _STAGES:
+        return curve.points.index(point)
+    return point.age_months if scale == _AGES else point.words
+
+
+def _side_by_side(axes: Any, count: int) -> list[Any]:
+    """Axes that take the place of these, and share one vertical scale."""
+    if count == 1:
+        return [axes]
+    grid = axes.get_subplotspec().subgridspec(1, count, width_ratios=[1.7] + [1] * (count - 1))
+    parts = list(grid.subplots(sharey=True))
+    parts[0].set_ylabel(axes.get_ylabel())
+    axes.remove()
+    return parts
 
 
 def _draw_sizes(axes: Any, plot: Plot, heading: str) -> Legend:
@@ -160,7 +203,16 @@ def _draw_contrast(figure: Any, plot: Plot, across: str, up: str) -> None:
             legend[curve.name] = axes.scatter(
                 values[across], values[up], s=70, color=style.colour, marker=style.marker, zorder=3
             )
+            if curve.name == "held-out" and across == plot.copying and values[across]:
+                _mark_copying(axes, values[across] / 2)
     _add_legend(figure, legend)
+
+
+def _mark_copying(axes: Any, limit: float) -> None:
+    axes.use_sticky_edges = False
+    axes.axvspan(0, limit, color="#b3453b", alpha=0.08, linewidth=0)
+    at_foot = {"transform": axes.get_xaxis_transform(), "ha": "center"}
+    axes.text(limit / 2, 0.04, "copies", color="#b3453b", **at_foot)
 
 
 def _draw_controls(axes: Any, controls: list[Curve], heading: str) -> Legend:
@@ -201,13 +253,13 @@ def _style(model: int) -> _Style:
 
 def _label_stages(axes: Any, curves: list[Curve]) -> None:
     """By their names if they are one model's, and else by number."""
-    count = max(len(curve.points) for curve in curves)
+    count = max((len(curve.points) for curve in curves), default=0)
     if len(curves) == 1:
         names = [point.name[:12] for point in curves[0].points]
         axes.set_xticks(range(count), names, fontsize=6.5, rotation=30)
     else:
         axes.set_xticks(range(count), [str(n) for n in range(1, count + 1)], fontsize=6.5)
-    axes.set_xlim(-0.4, count - 0.6)
+    axes.set_xlim(-0.4, max(count, 1) - 0.6)
 
 
 def _label_words(axes: Any, label: str) -> None:

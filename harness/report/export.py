@@ -15,12 +15,13 @@ from ..runs.entries import Area
 from ..runs.results import Run
 from . import manuscript
 from .cells import Sheet
-from .document import Document, Extent, Picture
+from .document import Document, Extent
 from .export_folder import write_export
 from .formats import as_markdown, sheet_as_csv
 from .latex import figure_as_latex, table_as_latex
 from .overview import draw_overview
 from .page import render_page
+from .sections import Picture
 from .selection import SelectedRun, Selection
 from .sharing import shared_results, shared_settings
 from .single_panels import single_panels

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import takewhile
 
 from rich.cells import cell_len
 
 from .cells import Sheet
+from .columns import column_groups
 
 PAGE_WIDTH = 106
 """What a line of 17 cm holds at 9 points."""
@@ -68,34 +68,15 @@ def blocks_of(sheet: Sheet, written: list[list[str]]) -> Iterator[Block]:
         Column(heading, [row[number] for row in written], sheet.is_numeric(heading))
         for number, heading in enumerate(sheet.columns)
     ]
-    for group in _side_by_side(columns, sheet.naming_columns):
-        widened = _widened(group)
+    widths = {column.heading: column.width for column in columns}
+    for group in column_groups(sheet, widths, PAGE_WIDTH, 0.6 * PAGE_WIDTH):
+        widened = _widened([column for column in columns if column.heading in group])
         for rows in _pages(widened):
             yield Block(widened, rows)
 
 
 def _width(columns: list[Column]) -> int:
     return sum(column.width + _GAP for column in columns) - _GAP
-
-
-def _side_by_side(columns: list[Column], naming_columns: int) -> list[list[Column]]:
-    """As few groups as will fit, and as alike in width as they can be."""
-    texts = list(takewhile(lambda column: not column.is_numeric, columns))
-    names = columns[: max(len(texts), naming_columns)]
-    while len(names) > 1 and _width(names) > 0.6 * PAGE_WIDTH:
-        names.pop()
-
-    def groups_within(room: int) -> list[list[Column]]:
-        groups = [list(names)]
-        for column in columns[len(names) :]:
-            if len(groups[-1]) > len(names) and _width([*groups[-1], column]) > room:
-                groups.append(list(names))
-            groups[-1].append(column)
-        return groups
-
-    fewest = len(groups_within(PAGE_WIDTH))
-    tried = (groups_within(room) for room in range(PAGE_WIDTH // 2, PAGE_WIDTH + 1))
-    return next(groups for groups in tried if len(groups) == fewest)
 
 
 def _widened(columns: list[Column]) -> list[Column]:

@@ -8,9 +8,9 @@ import re
 import textwrap
 
 from .cells import Sheet
-from .document import Picture
 from .fitting import PAGE_WIDTH, Block, Column, blocks_of
 from .formats import latex_text, printed_caption, printed_rows
+from .sections import Picture
 
 _LONGEST_CELL = 600
 _LONGEST_CAPTION = 700  # in a column of a two-column paper, under a quarter of the page

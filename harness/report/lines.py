@@ -4,6 +4,7 @@ import statistics
 from collections import defaultdict
 from collections.abc import Iterable
 
+from ..plugin.results import Result, Status
 from ..runs.entries import Row
 from .cells import Estimate
 
@@ -24,18 +25,40 @@ class Line:
         self.stage = "/".join(map(str, numbers))
         """Its number, or its numbers if the seeds differ in that. Empty if it is no stage."""
         self.is_best = any(row.best for row in every)
-        self.has_age = any(row.age_months is not None for row in every)
         seen = {row.at.seed: row.words_seen for row in every if row.words_seen is not None}
         self.words_seen = round(statistics.fmean(seen.values())) if seen else None
+        self.seeds = {row.at.seed for row in every}
+        ages = {row.at.seed: row.age_months for row in every if row.age_months is not None}
+        self.age_months = statistics.fmean(ages.values()) if ages else None
+        self.has_age = bool(ages)
+        self._excuses = _excuses(every)
 
     def __getitem__(self, measure: Measure) -> Estimate | None:
-        if measure not in self.rows:
-            return None
-        return Estimate.of([row.result for row in self.rows[measure]])
+        """None if it was not measured."""
+        rows = self.rows.get(measure, [])
+        results = [row.result for row in rows]
+        measured = {row.at.seed for row in rows}
+        for seed, excuse in self._excuses.get(measure[0], {}).items():
+            if seed not in measured:
+                results.append(excuse)
+        return Estimate.of(results) if results else None
 
     def by_seed(self, measure: Measure) -> dict[int, float]:
         values = ((row.at.seed, row.result.value) for row in self.rows.get(measure, ()))
         return {seed: value for seed, value in values if seed is not None and value is not None}
+
+
+def _excuses(rows: list[Row]) -> dict[str, dict[int | None, Result]]:
+    """By metric and seed, why a metric failed or gave no value. It is stored under one measure."""
+    results: dict[tuple[str, int | None], list[Result]] = defaultdict(list)
+    for row in rows:
+        results[row.metric, row.at.seed].append(row.result)
+    excuses: dict[str, dict[int | None, Result]] = defaultdict(dict)
+    for (metric, seed), own in results.items():
+        failed = [each for each in own if each.status is Status.FAILED]
+        if failed or all(each.value is None for each in own):
+            excuses[metric][seed] = (failed or own)[0]
+    return excuses
 
 
 def rows_by_stage(rows: list[Row]) -> list[list[Row]]:

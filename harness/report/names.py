@@ -4,11 +4,13 @@ import re
 from collections import Counter, defaultdict
 from typing import Any
 
-from ..base.labels import plain_name, public_labels
+from ..base.labels import by_number, plain_name, public_labels
 from ..base.paths import PathRemover
 from ..runs.entries import Area
 from ..runs.results import Run
 from ..study.coordinates import Coordinates
+
+Rank = tuple[int, list[tuple[float, str]]]
 
 _LONGEST_LABEL = 22
 
@@ -17,6 +19,7 @@ class Names:
     """Labels without their folders, and without long options where that leaves them distinct."""
 
     def __init__(self, run: Run) -> None:
+        self._run = run
         self._values: dict[str, dict[Any, None]] = defaultdict(dict)
         for each in run.entries:
             for axis, value in {**each.entry.at.given(), "metric": each.entry.metric}.items():
@@ -41,6 +44,10 @@ class Names:
     def public(self, axis: str, label: str) -> str:
         """The whole label, but for the folders of its paths."""
         return self._public.get(axis, {}).get(label, label)
+
+    def rank(self, axis: str, label: str) -> Rank:
+        """A sort key that does not depend on the order in which a study named things."""
+        return self._run.chosen_rank(axis, label), by_number(self(axis, label))
 
     def place(self, at: Coordinates) -> str:
         """What tells this place from the run's others. Empty if the run has no others."""

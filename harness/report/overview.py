@@ -61,5 +61,7 @@ def showing(plot: Plot, panel: Panel, measures: Sequence[Measure]) -> Plot:
         return plot
     named = (panel.headings.get(measure) for measure in dict.fromkeys(measures))
     headings = [heading for heading in named if heading in plot.headings]
-    contrasts = {each: text for each, text in plot.contrasts.items() if each in headings[1:]}
-    return replace(plot, headings=headings, contrasts=contrasts)
+    lead = plot.lead if plot.lead in headings else ""
+    others = [each for each in headings if each != (lead or headings[0])]
+    contrasts = {each: text for each, text in plot.contrasts.items() if each in others}
+    return replace(plot, headings=headings, contrasts=contrasts, lead=lead)

@@ -1,58 +1,93 @@
 """The report as one self-contained page."""
 
 import base64
+from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from jinja2 import Environment, PackageLoader
 
-from .cells import Sheet, number_in
-from .document import Document, Picture
+from .budget import Budget, Contents, Item
+from .cells import Sheet
+from .columns import column_groups, column_widths, group_width
+from .document import Document
 from .methods import citations, differences_from_paper, methods_paragraphs
+from .sections import Picture, Section
 
-LONG_TABLE = 40
-"""A table with more rows is searched, sorted and paged in the browser."""
+LARGEST_PAGE = 4_500_000
+"""In bytes, so that a report can be sent by mail."""
+
+_WIDEST_TABLE = 132  # characters, which fit a window of 1280 pixels and, in small type, a sheet
+_WRAPPED_TEXT = 20
+_LONGEST_NAME = 30
+_FOR_HEADINGS = 50_000  # bytes for the chapters' headings and terms
+_MEDIA_TYPES = {".svg": "image/svg+xml", ".png": "image/png"}
+
+
+@dataclass(frozen=True)
+class Column:
+    number: int
+    heading: str
+    kind: str
+    """`number` aligns right, `name` stays on a line if it can, and `prose` wraps."""
+
+
+@dataclass(frozen=True)
+class Part:
+    """As many of a table's columns as fit side by side."""
+
+    columns: list[Column]
+    characters: int
 
 
 def render_page(document: Document) -> str:
+    environment = _environment()
+    page = environment.get_template("report.html")
+    parts: Any = environment.get_template("parts.html").module
+    fixed = {
+        "document": document,
+        "methods": methods_paragraphs(document),
+        "citations": citations(document.run),
+        "differences": differences_from_paper(document),
+    }
+
+    def section_html(section: Section) -> str:
+        return str(parts.section(section, {}))
+
+    def item_html(item: Item) -> str:
+        return str(parts.table(item) if isinstance(item, Sheet) else parts.picture(item))
+
+    bare = page.render(fixed, contents=Contents()).encode()
+    budget = Budget(LARGEST_PAGE - len(bare) - _FOR_HEADINGS, section_html, item_html)
+    return page.render(fixed, contents=budget.fill(document.sections))
+
+
+@cache
+def _environment() -> Environment:
     environment = Environment(
         loader=PackageLoader("harness.report"),
         autoescape=True,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"classes": _classes, "source": _source, "data": _data}
-    environment.tests |= {"sheet": lambda item: isinstance(item, Sheet)}
+    environment.filters |= {"parts": _parts, "source": _source}
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-    return environment.get_template("report.html").render(
-        document=document,
-        long_table=LONG_TABLE,
-        methods=methods_paragraphs(document),
-        citations=citations(document.run),
-        differences=differences_from_paper(document),
-    )
+    return environment
 
 
 def _source(picture: Picture) -> str:
-    return (
-        "data:image/svg+xml;base64," + base64.b64encode(picture.file("svg").read_bytes()).decode()
-    )
+    file = picture.lightest_file
+    return f"data:{_MEDIA_TYPES[file.suffix]};base64,{base64.b64encode(file.read_bytes()).decode()}"
 
 
-def _data(sheet: Sheet) -> list[list[Any]]:
-    """Rows for the browser. A number is a pair: what to sort by, and what to show."""
-
-    def cell(value: Any, written: str) -> Any:
-        number = number_in(value)
-        return written if number is None else [float(f"{number:.6g}"), written]
-
-    rows = ([row.get(column) for column in sheet.columns] for row in sheet.rows)
-    return [[*map(cell, row, written)] for row, written in zip(rows, sheet.written, strict=True)]
-
-
-def _classes(sheet: Sheet) -> list[str]:
-    """For each column: numbers align right, and only long text wraps."""
-    widths = (max(map(len, column)) for column in zip(sheet.columns, *sheet.written, strict=True))
+def _parts(sheet: Sheet) -> list[Part]:
+    columns = {}
+    for number, heading in enumerate(sheet.columns):
+        longest = max((len(row[number]) for row in sheet.written), default=0)
+        text = "prose" if longest > _LONGEST_NAME else "name"
+        columns[heading] = Column(number, heading, "number" if sheet.is_numeric(heading) else text)
+    widths = column_widths(sheet, _WRAPPED_TEXT, wraps_headings=True)
     return [
-        "number" if sheet.is_numeric(column) else "prose" if width > 44 else "name"
-        for column, width in zip(sheet.columns, widths, strict=True)
+        Part([columns[heading] for heading in group], group_width(group, widths))
+        for group in column_groups(sheet, widths, _WIDEST_TABLE, _WIDEST_TABLE / 2)
     ]

@@ -19,6 +19,7 @@ class Point:
     values: dict[str, float]
     margins: dict[str, float]
     """Like `values`, by heading. 0 with a single seed."""
+    age_months: float | None = None
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,10 @@ class Curve:
     def has_words(self) -> bool:
         return all(point.words for point in self.points)
 
+    @property
+    def has_ages(self) -> bool:
+        return all(point.age_months is not None for point in self.points)
+
 
 @dataclass(frozen=True)
 class Plot:
@@ -41,8 +46,12 @@ class Plot:
     models: list[Curve]
     controls: list[Curve]
     contrasts: dict[str, str]
-    """The caption of each heading that is to be plotted against the first."""
+    """The caption of each heading that is to be plotted against the lead."""
     note: str = ""
+    lead: str = ""
+    """The heading that ranks the learners, if any does."""
+    copying: str = ""
+    """The heading of the share of new sentences, if there is one."""
 
 
 def stage_plot(panel: Panel) -> Plot:
@@ -52,8 +61,17 @@ def stage_plot(panel: Panel) -> Plot:
     ]
     controls = [Curve(name, [_point(panel, panel.baselines[name])]) for name in CONTROLS]
     headings = _headings(panel, models)
-    contrasts = {each: text for each, text in panel.contrasts.items() if each in headings[1:]}
-    return Plot(panel.title, headings, models, controls, contrasts)
+    lead, copying = (
+        gauge.heading if gauge and gauge.heading in headings else ""
+        for gauge in (panel.lead, panel.gauges.get("new sentences"))
+    )
+    # A contrast is read by its controls, which a measure of a model's scores does not have.
+    has_controls = any(control.showing(lead) for control in controls)
+    shown = [each for each in headings if each != lead] if has_controls else []
+    if not lead:
+        shown = headings[1:]
+    contrasts = {each: text for each, text in panel.contrasts.items() if each in shown}
+    return Plot(panel.title, headings, models, controls, contrasts, lead=lead, copying=copying)
 
 
 def size_plot(panels: list[Panel]) -> Plot:
@@ -80,7 +98,8 @@ def _point(panel: Panel, line: Line) -> Point:
         is_smaller = line.model == "held-out" and (metric, measure + CUT) in panel.headings
         if estimate and estimate.mean is not None and not is_smaller:
             values[heading], margins[heading] = estimate.mean, estimate.margin or 0
-    return Point(line.words_seen, line.label or line.stage, line.is_best, values, margins)
+    name = line.label or line.stage
+    return Point(line.words_seen, name, line.is_best, values, margins, line.age_months)
 
 
 def _headings(panel: Panel, models: list[Curve]) -> list[str]:

@@ -30,7 +30,6 @@ class Scores:
     measure: str
     by_model: dict[str, dict[int, float]]
     """And then by seed."""
-    lower_is_better: bool = False
 
     def means(self, models: list[str]) -> list[float]:
         return [statistics.fmean(self.by_model[model].values()) for model in models]
@@ -40,9 +39,9 @@ class Scores:
 
 
 def scores_of(panels: list[Panel]) -> list[Scores]:
-    """For each setting and measure that has values of two models or more."""
+    """For each setting and measure that has values of two ordinary learners or more."""
     found = []
-    for panel in panels:
+    for panel in (each for each in panels if not each.at.rearing):
         names, given = panel.names, panel.at.given()
         at = panel.at.at(**{a: names(a, v) for a, v in given.items() if isinstance(v, str)})
         for measure, heading in panel.headings.items():
@@ -50,14 +49,12 @@ def scores_of(panels: list[Panel]) -> list[Scores]:
             by_model = {name: line.by_seed(measure) for name, line in lines.items()}
             by_model = {name: values for name, values in by_model.items() if values}
             if len(by_model) > 1:
-                is_lower = panel.presentations[measure[0]].lower_is_better
-                found.append(Scores(at, names.place(panel.at), heading, by_model, is_lower))
+                found.append(Scores(at, names.place(panel.at), heading, by_model))
     return found
 
 
-@action(2, "scipy", "scikit-posthocs")
+@action(3, "scipy", "scikit-posthocs")
 def rank_models(job: Job, scores: list[Scores]) -> None:
-    leading = [each for each in scores if each.measure == scores[0].measure]
     tables = [
         Table(
             "parser-rankings",
@@ -86,17 +83,7 @@ def rank_models(job: Job, scores: list[Scores]) -> None:
             quotes_text=False,
         ),
     ]
-    Findings(tables=tables, statements=[_order(each) for each in leading]).save(job.folder)
-
-
-def _order(scores: Scores) -> str:
-    ranked = scores.highest_first(list(scores.by_model))
-    direction = "highest first"
-    if scores.lower_is_better:
-        ranked, direction = ranked[::-1], "where lower is better"
-    listed = ", ".join(f"{model} {mean:.3f}" for mean, model in ranked)
-    place = f" ({scores.place})" if scores.place else ""
-    return f"The models by {scores.measure}, {direction}{place}: {listed}."
+    Findings(tables=tables).save(job.folder)
 
 
 def _along(axis: str, scores: list[Scores]) -> dict[tuple[str, Coordinates], list[Scores]]:
@@ -147,13 +134,29 @@ def _over_corpora(scores: list[Scores]) -> Iterator[dict[str, Any]]:
         blocks = [each.means(models) for each in group]
         if len(blocks) < _FEWEST_CORPORA or len(models) < _FEWEST_MODELS:
             continue
+        named = f"{measure}, {at.title()}"
         if all(len(set(block)) == 1 for block in blocks):
+            tie = Undefined("the models tie on every corpus")
+            for first, second in combinations(models, 2):
+                yield _friedman_row(named, first, second, 0.0, tie, tie)
             continue
         for each in rank_differences(blocks):
-            yield {
-                "measure": f"{measure}, {at.title()}",
-                "models": f"{models[each.first]} − {models[each.second]}",
-                "mean rank difference": each.mean,
-                "Friedman p": each.friedman_p,
-                "Nemenyi p": each.nemenyi_p,
-            }
+            first, second = models[each.first], models[each.second]
+            yield _friedman_row(named, first, second, each.mean, each.friedman_p, each.nemenyi_p)
+
+
+def _friedman_row(
+    measure: str,
+    first: str,
+    second: str,
+    difference: float,
+    friedman: float | Undefined,
+    nemenyi: float | Undefined,
+) -> dict[str, Any]:
+    return {
+        "measure": measure,
+        "models": f"{first} − {second}",
+        "mean rank difference": difference,
+        "Friedman p": friedman,
+        "Nemenyi p": nemenyi,
+    }

@@ -1,6 +1,6 @@
 """The part of a run that a user chose to export."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -69,9 +69,7 @@ class SelectedRun(Run):
         self.runs = [self._record(each) for each in whole.runs]
         self.overview: list[Stored] = []
         kept = [each for each in whole.stored(*Area, outdated=True) if self._keeps(each.entry)]
-        self._kept = [
-            replace(each, entry=self._narrowed(each.entry)) for each in self._sorted(kept)
-        ]
+        self._kept = [replace(each, entry=self._narrowed(each.entry)) for each in kept]
         if not any(each.entry.at.model for each in self.stored(Area.METRICS)):
             raise HarnessError(f"{whole.folder} has no result that fits all of that. Choose more.")
 
@@ -104,21 +102,11 @@ class SelectedRun(Run):
             return replace(entry, presentation=shown)
         return entry
 
-    def _sorted(self, stored: list[Stored]) -> list[Stored]:
-        """Within each setting, the metrics and models come in the order of the user's choice."""
-        settings = list(dict.fromkeys(each.entry.at.setting for each in stored))
-
-        def rank(named: Iterable[Any], value: Any) -> int:
-            return [*named, value].index(value)
-
-        return sorted(
-            stored,
-            key=lambda each: (
-                rank(settings, each.entry.at.setting),
-                rank(self.selection.measures, each.entry.metric),
-                rank(self.selection.values.get("model", ()), each.entry.at.model),
-            ),
+    def chosen_rank(self, axis: str, label: str) -> int:
+        chosen = (
+            self.selection.measures if axis == "metric" else self.selection.values.get(axis, ())
         )
+        return [*chosen, label].index(label)
 
     def _record(self, run: RunRecord) -> RunRecord:
         study = dict(run.study)

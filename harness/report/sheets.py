@@ -5,13 +5,42 @@ from typing import Any
 from ..pipeline.measures import CUT
 from ..plugin.results import Status
 from ..runs.entries import SAMPLE
-from ..study.coordinates import INPUT, Coordinates
+from ..study.coordinates import CONTROLS, INPUT, Coordinates
 from .cells import Estimate, Sheet
 from .lines import Line
 from .panels import Panel
+from .verdicts import is_gibberish, standings_of
 
 _EXAMPLES = 4
+_WORDS_SEEN = "words seen"
 _NAMES_IN_A_NOTE = 4
+
+
+class Reasons:
+    """Why values are missing or doubtful, gathered into the notes below a table."""
+
+    def __init__(self) -> None:
+        self._places: dict[str, dict[str, None]] = {}
+        self._failures: set[str] = set()
+
+    def add(self, place: str, estimate: Estimate | None, reason: str = "") -> None:
+        note = estimate.note if estimate else ""
+        for each in filter(None, [reason] if note in reason else [note, reason]):
+            self._places.setdefault(each, {})[place] = None
+        if estimate and estimate.has_failure:
+            self._failures.add(note)
+
+    @property
+    def notes(self) -> list[str]:
+        return [*map(self._note, self._places)]
+
+    @property
+    def causes(self) -> list[str]:
+        """The notes that tell why a step failed."""
+        return [*map(self._note, self._failures)]
+
+    def _note(self, reason: str) -> str:
+        return f"{_some(list(self._places[reason]))}: {reason.rstrip('.')}."
 
 
 def stage_sheet(panel: Panel) -> Sheet:
@@ -34,21 +63,44 @@ def stage_sheet(panel: Panel) -> Sheet:
         )
     rows = _rows(panel, lines, with_stage=True)
     title = f"Stages and controls: {panel.title}"
-    return _sheet(panel.names.file_name("stages", panel.at), title, rows, caption)
+    sheet = _sheet(panel.names.file_name("stages", panel.at), title, rows, caption)
+    if babblers := [_name(panel, line, True) for line in lines if is_gibberish(panel, line)]:
+        sheet.notes.append(f"{_some(babblers)}: mostly not words, so its measures say little.")
+    return sheet
 
 
 def leaderboard(panel: Panel) -> Sheet:
-    lead = next(iter(panel.headings), None)
-    sign = 1 if lead and panel.presentations[lead[0]].lower_is_better else -1
-
-    def rank(line: Line) -> float:
-        value = line[lead] if lead else None
-        return float("inf") if value is None or value.mean is None else sign * value.mean
-
-    caption = [which_stages(panel), f"In order of {panel.headings[lead]}." if lead else ""]
-    rows = _rows(panel, sorted(panel.best.values(), key=rank), with_stage=False)
+    standings, (measure, _) = standings_of(panel), panel.order
+    caption = [which_stages(panel)]
+    if measure in panel.headings:
+        caption.append(f"In order of {panel.headings[measure]}.")
+    if unranked := [each.name for each in standings if not each.competes]:
+        caption.append(f"Not ranked, and so last: {', '.join(unranked)}.")
+    rows = _rows(panel, [each.line for each in standings], with_stage=False)
     name = panel.names.file_name("leaderboard", panel.at)
-    return _sheet(name, f"Leaderboard: {panel.title}", rows, caption)
+    sheet = _sheet(name, f"The leaderboard with every measure: {panel.title}", rows, caption)
+    sheet.in_terminal = False
+    return sheet
+
+
+def rearing_sheet(ordinary: Panel, reared: list[Panel]) -> Sheet:
+    """Each model's reared learners below its ordinary one, and then the controls."""
+    columns = ordinary.headings | ordinary.descriptions
+
+    def row(line: Line, rearing: str) -> dict[str, Any]:
+        named = {"sample": _name(ordinary, line, with_stage=False), "rearing": rearing}
+        return named | {heading: line[measure] for measure, heading in columns.items()}
+
+    rows = []
+    for model in dict.fromkeys(model for panel in [ordinary, *reared] for model in panel.best):
+        for panel in (each for each in [ordinary, *reared] if model in each.best):
+            rearing = panel.names("rearing", panel.at.rearing) if panel.at.rearing else "ordinary"
+            rows.append(row(panel.best[model], rearing))
+    controls = (row(ordinary.baselines[name], "") for name in CONTROLS)
+    rows += filter(_has_value, controls)
+    name = ordinary.names.file_name("reared", ordinary.at)
+    title = f"Reared learners beside the ordinary ones: {ordinary.title}"
+    return _sheet(name, title, rows, [which_stages(ordinary)])
 
 
 def size_sheet(at: Coordinates, panels: list[Panel]) -> Sheet:
@@ -56,11 +108,7 @@ def size_sheet(at: Coordinates, panels: list[Panel]) -> Sheet:
     rows = []
     for panel in panels:
         for row in _rows(panel, list(panel.best.values()), with_stage=False):
-            has_value = any(
-                isinstance(each, Estimate) and each.status is not Status.NOT_APPLICABLE
-                for each in row.values()
-            )
-            if has_value and row["sample"] != INPUT:
+            if _has_value(row) and row["sample"] != INPUT:
                 rows.append({"sample": row.pop("sample"), "size": panel.at.words, **row})
     order = [row["sample"] for row in rows]
     rows.sort(key=lambda row: order.index(row["sample"]))
@@ -122,9 +170,14 @@ def _rows(panel: Panel, lines: list[Line], with_stage: bool) -> list[dict[str, A
     for line in [*lines, *(each for each in panel.baselines.values() if each.rows)]:
         row: dict[str, Any] = {"sample": _name(panel, line, with_stage)}
         if with_stage and any(each.words_seen for each in lines):
-            row["words seen"] = line.words_seen
+            row[_WORDS_SEEN] = line.words_seen
         rows.append(row | {heading: line[measure] for measure, heading in columns.items()})
     return rows
+
+
+def _has_value(row: dict[str, Any]) -> bool:
+    estimates = (each for each in row.values() if isinstance(each, Estimate))
+    return any(each.status is not Status.NOT_APPLICABLE for each in estimates)
 
 
 def _name(panel: Panel, line: Line, with_stage: bool) -> str:
@@ -137,26 +190,21 @@ def _name(panel: Panel, line: Line, with_stage: bool) -> str:
 
 
 def _sheet(name: str, title: str, rows: list[dict[str, Any]], caption: list[str]) -> Sheet:
-    reasons: dict[str, dict[str, None]] = {}
-    failures: set[str] = set()
-    has_intervals = False
+    reasons, has_intervals = Reasons(), False
     for row in rows:
         for estimate in (cell for cell in row.values() if isinstance(cell, Estimate)):
             has_intervals |= estimate.margin is not None
-            if estimate.has_failure:
-                failures.add(estimate.note)
-            if estimate.note:
-                reasons.setdefault(estimate.note, {})[row["sample"]] = None
+            reasons.add(row["sample"], estimate)
     if has_intervals:
         caption = [*caption, "± is the 95% t interval over seeds."]
-    notes = {note: f"{_some(list(where))}: {note.rstrip('.')}." for note, where in reasons.items()}
-    sheet = Sheet(name, title, rows, " ".join(filter(None, caption)), [*notes.values()], True)
-    sheet.causes = [notes[note] for note in failures]
-    return sheet
+    if any(cell is None for row in rows for column, cell in row.items() if column != _WORDS_SEEN):
+        caption = [*caption, "A blank was not measured."]
+    said = " ".join(filter(None, caption))
+    return Sheet(name, title, rows, said, reasons.notes, in_terminal=True, causes=reasons.causes)
 
 
 def _some(names: list[str]) -> str:
     if len(names) <= _NAMES_IN_A_NOTE:
-        return ", ".join(names)
+        return "; ".join(names)
     shown = names[: _NAMES_IN_A_NOTE - 1]
-    return f"{', '.join(shown)} and {len(names) - len(shown)} more"
+    return f"{'; '.join(shown)} and {len(names) - len(shown)} more"

@@ -8,11 +8,12 @@ from ..plugin.drawing import render
 from ..plugin.findings import Figure
 from ..study.coordinates import Coordinates
 from .curves import size_figure, stage_figure
-from .document import Document, Picture
+from .document import Document
 from .lines import Measure
 from .overview import showing
 from .panels import Panel
 from .plotted import Plot, size_plot, stage_plot
+from .sections import Picture
 
 _COLUMN, _PAGE = 3.3, 6.3  # inches
 _LONGEST_NAME_IN_A_COLUMN = 34

@@ -1,20 +1,18 @@
 """A run's results in the terminal."""
 
-from collections.abc import Iterator
-from itertools import takewhile
-
 from rich import box
-from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
 from ..runs.results import Run
 from .cells import Sheet
+from .columns import column_groups, column_widths
 from .document import Document, Extent
 from .panels import Panel
+from .sections import Section
 
-_LAST = ("stages", "leaderboard", "sizes", "model-differences")
+_LAST = ("stages", "reared", "sizes", "model-differences")
 _WIDEST = 100
 _WIDEST_TEXT = 30
 
@@ -28,19 +26,52 @@ def show_run(run: Run) -> None:
     console, document = plain_console(), Document(run, Extent.TERMINAL)
     console.width = min(console.width, _WIDEST)
     for panel in document.panels:
-        if panel.has_own_babble and panel not in document.smaller_panels:
+        if panel.has_own_babble and panel not in document.folded_panels:
             _show_babble(console, panel)
     sheets = [
         item
         for section in document.sections
+        if not (section.folded or section.is_first)
         for item in section.items
-        if isinstance(item, Sheet) and item.in_terminal and not section.folded
+        if isinstance(item, Sheet) and item.in_terminal
     ]
     for sheet in sorted(sheets, key=_place):
         show_sheet(console, sheet)
     for notice in document.notices:
         console.print(f"\n{notice}", style="yellow")
+    _show_answers(console, document)
     console.print(f"\nResults: {run.folder}\nReport:  {run.folder / 'report.html'}", soft_wrap=True)
+
+
+def _show_answers(console: Console, document: Document) -> None:
+    """The page's first screen: the sentences, and then the table."""
+    console.print("\nWhat was found", style="bold")
+    _show_terms(console, document.first_terms, document.first_legends)
+    for section in document.first_sections:
+        if len(document.first_sections) > 1:
+            console.print(f"\n{section.title}", style="bold")
+        _show_terms(console, section.terms, [])
+        _show_sentences(console, section)
+        for item in section.items:
+            if isinstance(item, Sheet):
+                show_sheet(console, item)
+
+
+def _show_terms(console: Console, terms: dict[str, str], legends: list[str]) -> None:
+    if terms:
+        said = (f"{term}: {meaning.rstrip('.')}." for term, meaning in terms.items())
+        console.print(" ".join([*said, *legends]), style="dim")
+
+
+def _show_sentences(console: Console, section: Section) -> None:
+    grid = Table.grid(padding=(0, 1))
+    grid.add_column()
+    grid.add_column(overflow="fold")
+    for sentence in section.statements:
+        is_verdict = section.summary and sentence in section.summary.verdicts
+        grid.add_row("-", Text(sentence, style="bold" if is_verdict else ""))
+    console.print()
+    console.print(grid)
 
 
 def _place(sheet: Sheet) -> int:
@@ -52,7 +83,10 @@ def _place(sheet: Sheet) -> int:
 def show_sheet(console: Console, sheet: Sheet) -> None:
     """Print a table, in several parts if it is too wide."""
     console.print(f"\n{sheet.title}", style="bold")
-    for columns in _fitting(sheet, console.width):
+    if sheet.caption:
+        console.print(sheet.caption, style="dim")
+    widths = column_widths(sheet, _WIDEST_TEXT, wraps_headings=False)
+    for columns in column_groups(sheet, widths, console.width):
         table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
         for column in columns:
             if sheet.is_numeric(column):
@@ -64,22 +98,8 @@ def show_sheet(console: Console, sheet: Sheet) -> None:
             cells = [Text(row[sheet.columns.index(column)]) for column in columns]
             table.add_row(*cells, style="bold" if cells[0].plain.endswith("*") else None)
         console.print(table)
-    console.print(" ".join([sheet.caption, *sheet.notes]), style="dim")
-
-
-def _fitting(sheet: Sheet, width: int) -> Iterator[list[str]]:
-    """The columns in groups that fit, each led by the columns that name the rows."""
-    names = [*takewhile(lambda column: not sheet.is_numeric(column), sheet.columns)]
-    names = sheet.columns[: max(len(names), sheet.naming_columns)]
-    cells = zip(sheet.columns, *sheet.written, strict=True)
-    widths = {column[0]: 2 + min(_WIDEST_TEXT, max(map(cell_len, column))) for column in cells}
-    group = list(names)
-    for column in sheet.columns[len(names) :]:
-        if group != names and sum(widths[each] for each in [*group, column]) - 2 > width:
-            yield group
-            group = list(names)
-        group.append(column)
-    yield group
+    if notes := " ".join([*sheet.notes, sheet.cut_note]).strip():
+        console.print(notes, style="dim")
 
 
 def _show_babble(console: Console, panel: Panel) -> None:
@@ -88,7 +108,7 @@ def _show_babble(console: Console, panel: Panel) -> None:
     grid.add_column(style="cyan", max_width=_WIDEST_TEXT, overflow="fold")
     grid.add_column(ratio=1, overflow="fold")
     for sample, sentences in panel.examples():
-        shown = Text(" / ".join(sentences[:3]) or "(none)")
+        shown = Text(" / ".join(sentences[:3]))
         shown.truncate(130, overflow="ellipsis")
         grid.add_row(Text(sample), shown)
     console.print(grid)

@@ -20,7 +20,7 @@ from ..pipeline.rearing import REARED
 from ..pipeline.samples import PlannedSample, Role
 from ..plugin.findings import FINDINGS, SavedFindings
 from ..plugin.metric import Metric, lead_measure
-from ..plugin.results import Result, Status
+from ..plugin.results import INPUT_UNKNOWN, Result, Status
 from ..stats.items import Mean
 from ..study.choices import Chosen
 from ..study.coordinates import Coordinates
@@ -30,7 +30,6 @@ from .entries import SAMPLE, STAGES, Area, Entry, Presentation, Trained, sample_
 from .ingredients import Ingredients
 
 _EXAMPLES_OF_A_STAGE = 4
-_INPUT_UNKNOWN = "input unknown"
 
 
 def collect(plan: Plan, folder: Path) -> list[Draft]:
@@ -107,7 +106,7 @@ class _Collector:
         heard_other_text = learner and not learner.model.plugin.input_is_known()
         if heard_other_text and measure.metric.plugin.assumes_input and not measure.at.reference:
             for name, result in results.items():
-                results[name] = replace(result, note=result.note or _INPUT_UNKNOWN)
+                results[name] = replace(result, note=result.note or INPUT_UNKNOWN)
         draft.add_rows(measure.at, results)
 
     def add_comparison(self, measure: Measure) -> None:

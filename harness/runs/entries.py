@@ -61,7 +61,7 @@ class Presentation:
     concludes: bool = False
 
     @classmethod
-    def of(cls, metric: Metric | type[Metric]) -> Self:
+    def of(cls, metric: Metric) -> Self:
         return cls(
             headline=metric.headline,
             legend=metric.legend,

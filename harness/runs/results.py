@@ -131,6 +131,10 @@ class Run:
     def is_current(self, stored: Stored) -> bool:
         return stored.entry.ingredients.items() <= self._latest_ingredients.items()
 
+    def chosen_rank(self, axis: str, label: str) -> int:
+        """Where a model or a metric comes in a selection. A whole run puts none first."""
+        return 0
+
     def plugin(self, setting: str, label: str) -> PluginRecord | None:
         return self.run_with(setting, label).plugins.get(setting, {}).get(label)
 

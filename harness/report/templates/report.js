@@ -1,44 +1,54 @@
 // Long tables: search, sort, and show a page at a time. Cells are only ever set as text.
+// A wide table stands in several parts, which all show the same rows.
 for (const source of document.querySelectorAll("figure script")) {
   const PAGE = 15;
   const figure = source.parentElement;
-  const [search, count, body, more] = ["input", "output", "tbody", ".more"].map((s) => figure.querySelector(s));
+  const [search, count, more, cut] = ["input", "output", ".more", ".cut"].map((s) => figure.querySelector(s));
   const headings = [...figure.querySelectorAll("th")];
+  const textColumns = headings.filter((each) => each.className !== "number").map((each) => each.dataset.column);
   const rows = JSON.parse(source.textContent);
-  const shown = (cell) => (Array.isArray(cell) ? cell[1] : cell);
   let limit = PAGE;
 
   function draw() {
     const query = search.value.trim().toLowerCase();
-    const holds = (cell) => typeof cell === "string" && cell.toLowerCase().includes(query);
+    const holds = (cell) => cell.toLowerCase().includes(query);
     // Rows that match in their first column come before those that match only in an example.
-    const leading = rows.filter((row) => !query || holds(row[0]));
-    const matching = query ? leading.concat(rows.filter((row) => !holds(row[0]) && row.some(holds))) : rows;
-    body.replaceChildren();
-    for (const row of matching.slice(0, limit)) {
-      const line = body.insertRow();
-      row.forEach((cell, column) => {
-        Object.assign(line.insertCell(), { textContent: shown(cell), className: headings[column].className });
-      });
+    const leading = rows.filter((row) => holds(row[0]));
+    const others = rows.filter((row) => !holds(row[0]) && textColumns.some((column) => holds(row[column])));
+    const matching = leading.concat(others);
+    for (const table of figure.querySelectorAll("table")) {
+      table.tBodies[0].replaceChildren();
+      for (const row of matching.slice(0, limit)) {
+        const line = table.tBodies[0].insertRow();
+        for (const { className, dataset } of table.tHead.rows[0].cells) {
+          Object.assign(line.insertCell(), { textContent: row[dataset.column], className });
+        }
+      }
     }
-    count.textContent = `${matching.length.toLocaleString("en")} of ${rows.length.toLocaleString("en")} rows`;
+    const [shown, found, all] = [Math.min(limit, matching.length), matching.length, rows.length].map((n) => n.toLocaleString("en"));
+    count.textContent = query ? `${found} of these ${all} rows match.` : `${shown} of ${all} rows are shown.`;
+    if (query && cut) count.textContent += " The list is cut, so there may be more.";
     more.hidden = matching.length <= limit;
   }
 
-  headings.forEach((heading, column) => {
+  function compareNumbers(a, b, sign) {
+    const [first, second] = [a, b].map((cell) => parseFloat(cell.replaceAll(",", "")));
+    if (isNaN(first) || isNaN(second)) return isNaN(first) - isNaN(second); // undefined last
+    return (first - second) * sign;
+  }
+
+  for (const heading of headings) {
     heading.querySelector("button").onclick = () => {
       const numeric = heading.className === "number";
       const was = heading.getAttribute("aria-sort");
-      const falling = was ? was === "ascending" : numeric;
+      const sign = (was ? was === "ascending" : numeric) ? -1 : 1;
       headings.forEach((other) => other.removeAttribute("aria-sort"));
-      heading.setAttribute("aria-sort", falling ? "descending" : "ascending");
-      rows.sort(({ [column]: a }, { [column]: b }) => {
-        if (Array.isArray(a) !== Array.isArray(b)) return Array.isArray(a) ? -1 : 1; // undefined last
-        return (Array.isArray(a) ? a[0] - b[0] : a.localeCompare(b)) * (falling ? -1 : 1);
-      });
+      heading.setAttribute("aria-sort", sign < 0 ? "descending" : "ascending");
+      const column = heading.dataset.column;
+      rows.sort((a, b) => (numeric ? compareNumbers(a[column], b[column], sign) : a[column].localeCompare(b[column]) * sign));
       draw();
     };
-  });
+  }
   search.oninput = () => { limit = PAGE; draw(); };
   more.onclick = () => { limit += 4 * PAGE; draw(); };
   draw();

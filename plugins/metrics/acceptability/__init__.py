@@ -30,6 +30,13 @@ class Acceptability(harness.Metric):
     """Accuracy on minimal pairs of sentences, by paradigm and stage."""
 
     compares_rearings = True
+    answers = (
+        harness.Answer(
+            "judgement",
+            "accuracy",
+            "how often a learner prefers a grammatical sentence to its twin; chance is half",
+        ),
+    )
     citations = (
         "Warstadt, A., Parrish, A., Liu, H., Mohananey, A., Peng, W., Wang, S.-F., & Bowman, "
         "S. R. (2020). BLiMP: The Benchmark of Linguistic Minimal Pairs for English. Transactions "

@@ -25,6 +25,13 @@ class Loss(harness.Metric):
         "Test in input is the share of test sentences that the input holds too; the others are "
         "unseen."
     )
+    answers = (
+        harness.Answer(
+            "prediction",
+            "bits_per_character",
+            "how surprised a learner is by each character of real text; lower is better",
+        ),
+    )
     lower_is_better = True
     assumes_input = True
     compares_rearings = True

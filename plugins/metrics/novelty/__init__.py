@@ -24,9 +24,8 @@ class Novelty(harness.Metric, default=True):
     assumes_input = True
     measures_input = False
     contrast = (
-        "A sample with fewer new sentences than held-out copies more than real speakers do, and "
-        "the parrot only copies. Shuffled is new for want of grammar. A model that generalises "
-        "lies near held-out on both axes."
+        "A learner that generalises lies near held-out, and one that copies near the parrot. "
+        "Shuffled is new for want of grammar."
     )
     citations = (
         "McCoy, R. T., Smolensky, P., Linzen, T., Gao, J., & Celikyilmaz, A. (2023). How much do "

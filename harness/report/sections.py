@@ -1,0 +1,64 @@
+"""The parts of a report: chapters, their sections, and the figures in those."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .cells import Sheet
+from .summary import Summary
+
+_LIGHT_SVG = 100_000  # bytes
+
+
+@dataclass
+class Picture:
+    name: str
+    title: str
+    caption: str
+    stem: Path
+    """Its files without their suffixes."""
+
+    def file(self, format: str) -> Path:
+        return self.stem.with_name(f"{self.stem.name}.{format}")
+
+    @property
+    def lightest_file(self) -> Path:
+        """For the page. A drawing of very many marks is smaller as pixels."""
+        svg, png = self.file("svg"), self.file("png")
+        return svg if svg.stat().st_size <= max(_LIGHT_SVG, png.stat().st_size) else png
+
+
+@dataclass(eq=False)
+class Section:
+    title: str
+    items: list[Sheet | Picture] = field(default_factory=list)
+    folded: bool = False
+    """Whether it repeats another for a seed, a size or a rearing, and so is closed at first."""
+    statements: list[str] = field(default_factory=list)
+    summary: Summary | None = None
+    """Set if it is the first screen of a setting. Its items are then its table and its figure."""
+    concludes: bool = False
+    """Whether it is a metric's conclusion, which follows the summaries."""
+    terms: dict[str, str] = field(default_factory=dict)
+    """For a conclusion, those that a reader has not yet met."""
+    sums_up: bool = False
+    """Whether it spans all learners, and so has the first claim to room on the page."""
+    folder: str = ""
+    """Where its files are, within the run's folder, if they are in one place."""
+
+    def __post_init__(self) -> None:
+        self.sums_up = self.sums_up or self.is_first
+
+    @property
+    def is_first(self) -> bool:
+        return self.concludes or self.summary is not None
+
+
+@dataclass
+class Chapter:
+    """The sections that bear on one of the reader's questions."""
+
+    title: str
+    sections: list[Section] = field(default_factory=list)
+    terms: dict[str, str] = field(default_factory=dict)
+    legends: list[str] = field(default_factory=list)
+    """Sentences on the headings of its tables and figures."""
