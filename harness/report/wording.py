@@ -68,7 +68,7 @@ TERMS = {
 CATENA_TERMS = {
     "catena": "A construction: words that are connected in a sentence's dependency tree. The "
     "plural is catenae.",
-    "[the dog], [the _NOUN], [@det @obj]": "Catenae. Each word stands as its form (dog), its part "
+    "[the cat], [the _NOUN], [@det @obj]": "Catenae. Each word stands as its form (cat), its part "
     "of speech (_NOUN) or its relation in the tree (@obj).",
     "constructicon": "All the catenae of a text.",
 }

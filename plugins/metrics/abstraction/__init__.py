@@ -32,7 +32,7 @@ class Abstraction(harness.Metric, harness.SpaceRules, default=True):
     )
     terms: ClassVar[dict[str, str]] = {
         "minimal pair, cat1, cat2": "A catena, cat1, and a more abstract one that covers it, cat2, "
-        "such as [the dog] and [_DET _NOUN]. f(cat1) is the frequency of cat1.",
+        "such as [the cat] and [_DET _NOUN]. f(cat1) is the frequency of cat1.",
         "cosine": "How alike the company is that two catenae keep in a sample. 1 is the same.",
         "shift": "How far a pair's cosine fell from an early stage to the last. It is positive if "
         "the two moved apart, as they should when a pattern comes loose from its instance.",
