@@ -16,12 +16,13 @@ CALLS = (
     *("run", "dry_run", "export_report", "babble", "tune", "read_corpus"),
     *("describe_corpus", "parse", "count_catenae", "compare", "train_parser"),
     *("open_corpus", "read_conllu", "parse_conllu", "conllu_blocks"),
+    *("search", "list_constructions"),
 )
 CLASSES = {
     "Run": (harness.Run, "results rows table sample samples"),
     "Sample": (
         harness.RunSample,
-        "sentences utterances treebank constructicon space neighbours words_seen best",
+        "sentences utterances treebank constructicon space neighbours search words_seen best",
     ),
     "Neighbours": (harness.Neighbours, "find of"),
     "Treebank": (harness.Treebank, "texts lengths column split take written"),
@@ -29,6 +30,13 @@ CLASSES = {
     "Token": (harness.Token, ""),
     "Constructicon": (harness.Constructicon, "top bottom look_up examples sentences_holding"),
     "Catenae": (harness.Catenae, "table spellings"),
+    "Request": (harness.Request, "read nodes search likely_slips"),
+    "Matches": (
+        harness.Matches,
+        "treebank sentences sentence_of words values cluster concordance lines",
+    ),
+    "Line": (harness.Line, ""),
+    "Construction": (harness.Construction, ""),
     "Space": (harness.Space, "vector neighbours"),
     "Mean": (harness.Mean, "of of_share of_ratio of_means"),
 }

@@ -85,7 +85,8 @@ class Sample:
         A catena is found under the rules of the sample's constructicon, if it has one.
         """
         counted = self.folders.get("constructicon")
-        return Request.read(request).search(self.treebank, counted and stored_rules(counted))
+        rules = stored_rules(counted) if counted else None
+        return Request.read(request).search(self.treebank, rules)
 
     @property
     def kept(self) -> Path:

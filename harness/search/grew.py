@@ -117,8 +117,10 @@ class _BlockReader:
             self.block.links.append(Distance(nodes, *_ORDERS[operator * 2]))
             return
         self._check_operator(operator, "=", "<>")
-        nodes, features = zip(self._owned(first, its), self._owned(second, other), strict=True)
-        self.block.links.append(Agrees(nodes, features, differs=operator == "<>"))
+        left, left_feature = self._owned(first, its)
+        right, right_feature = self._owned(second, other)
+        features = (left_feature, right_feature)
+        self.block.links.append(Agrees((left, right), features, differs=operator == "<>"))
 
     def constant(self, owner: Token, name: Token, operator: Token, value: _Syntax) -> None:
         node, feature = self._owned(owner, name)

@@ -10,6 +10,7 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from .clauses import Agrees, Between, Connected, Crosses, Distance, Dominates, Edge, Link
 from .nodes import Nodes, Numbers
@@ -28,7 +29,7 @@ class Partial:
     def __len__(self) -> int:
         return len(self.sentence)
 
-    def take(self, rows: Numbers) -> "Partial":
+    def take(self, rows: NDArray[np.integer]) -> "Partial":
         bound = {name: nodes.take(rows) for name, nodes in self.bound.items()}
         return Partial(self.sentence.take(rows), self.origin.take(rows), bound)
 

@@ -60,7 +60,7 @@ class Matches:
     @cached_property
     def sentences(self) -> NDArray[np.int64]:
         """The indices of the sentences that have a match, in order."""
-        return self.sentence_of[np.diff(self.sentence_of, prepend=-1) != 0]
+        return self.sentence_of.compress(np.diff(self.sentence_of, prepend=-1) != 0)
 
     @cached_property
     def words(self) -> dict[str, NDArray[np.int64]]:

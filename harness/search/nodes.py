@@ -37,7 +37,7 @@ class Values:
         is_common = bool(2 * wanted.sum() > len(wanted))
         exceptions = np.flatnonzero(wanted != is_common)
         if len(exceptions) > _FEW:
-            return wanted[self.codes]
+            return np.asarray(wanted[self.codes])
         mask = np.zeros(len(self.codes), bool)
         for code in exceptions.tolist():
             mask |= self.codes == code
