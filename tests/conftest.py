@@ -41,6 +41,20 @@ def cache(tmp_path_factory):
 
 
 @pytest.fixture
+def blank_figures(cache, monkeypatch):
+    """Figures are drawn, but blank ones are saved: rendering is half the time of a small run."""
+    from matplotlib.figure import Figure
+
+    save = Figure.savefig
+
+    def save_blank(figure, *arguments, **options):
+        save(Figure(figsize=(0.1, 0.1)), *arguments, **options)
+
+    monkeypatch.setattr(Figure, "savefig", save_blank)
+    monkeypatch.setenv("HARNESS_CACHE", str(cache / "blank"))  # or other tests would get them
+
+
+@pytest.fixture
 def empty_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("HARNESS_CACHE", str(tmp_path / "cache"))
     return tmp_path / "cache"

@@ -6,7 +6,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoints, entry_points
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
@@ -62,7 +62,7 @@ class Registry:
         self.broken: dict[str, str] = {}
         """Why each plugin that failed to load did."""
         self._found: dict[tuple[str, str], dict[type[Component], str]] = defaultdict(dict)
-        for point in entry_points(group="harness"):
+        for point in _entry_points():
             self._add(f"{point.dist.name if point.dist else ''} ({point.value})", point.load)
         for path in files:
             self._add(str(path), lambda path=path: import_plugin_file(path))
@@ -130,6 +130,12 @@ def _checked(offered: Any, plural: str) -> type[Component]:
     if not is_plugin or PLURALS[offered.kind] != plural:
         raise TypeError(f"harness_{plural} gave {offered!r}. Return the classes of {plural}.")
     return cast(type[Component], offered)
+
+
+@cache
+def _entry_points() -> EntryPoints:
+    """Finding them reads a file of every installed package."""
+    return entry_points(group="harness")
 
 
 @cache

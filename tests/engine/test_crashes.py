@@ -13,6 +13,8 @@ import psutil
 import pytest
 from support.commands import CELL, QUICK, TOYS, rows, to_run, until
 
+pytestmark = pytest.mark.usefixtures("blank_figures")
+
 MATRIX = (*CELL, "--model", "quick-model:stages=2", "--seed", 1, "--seed", 2)
 
 

@@ -11,6 +11,8 @@ from support.commands import CELL, TOYS, rows
 import harness
 from harness.testing import ToyCorpus, ToyModel, ToyParser
 
+pytestmark = pytest.mark.usefixtures("blank_figures")
+
 NAMED = '''
 import harness
 

@@ -14,6 +14,8 @@ import harness
 from harness.helpers.text import count_words, write_sentences
 from harness.testing import ToyCorpus, ToyModel, ToyParser
 
+pytestmark = pytest.mark.usefixtures("blank_figures")
+
 SIZES = (500, 1500, 4000)
 DISTINCT = [f"the dog{i} sees a ball{i}." for i in range(1000)]
 

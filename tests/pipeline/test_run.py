@@ -11,6 +11,8 @@ import harness
 from harness.helpers.text import count_words, read_sentences, write_sentences
 from harness.testing import ToyCorpus, ToyModel, ToyParser
 
+pytestmark = pytest.mark.usefixtures("blank_figures")
+
 
 def test_the_main_job_learns_and_repeats_from_its_manifest(cli, tmp_path, monkeypatch):
     flags = ("--corpus", "quick-corpus:size=3000", *QUICK[:4], "--out", "first")

@@ -7,6 +7,8 @@ import pytest
 import harness
 from harness.testing import ToyCorpus, ToyModel, ToyParser, check_metric
 
+pytestmark = pytest.mark.usefixtures("blank_figures")
+
 CELL = {"corpus": ToyCorpus(size=100), "model": ToyModel(stages=1), "parser": ToyParser}
 
 

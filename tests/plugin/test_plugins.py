@@ -13,6 +13,8 @@ import harness
 from harness import testing
 from harness.helpers.text import write_sentences
 
+pytestmark = pytest.mark.usefixtures("blank_figures")
+
 EXAMPLE = Path(__file__).parents[2] / "examples/plugin-package/harness_example"
 BIGRAM, QUESTIONS = EXAMPLE / "bigram.py", EXAMPLE / "questions.py"
 

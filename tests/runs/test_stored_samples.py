@@ -12,6 +12,8 @@ import harness
 from harness.helpers.text import write_sentences
 from harness.testing import ToyCorpus, ToyModel, ToyParser
 
+pytestmark = pytest.mark.usefixtures("blank_figures")
+
 ABSTRACTION = "abstraction:targets=300,lexical_targets=50,dimensions=20"
 
 

@@ -6,6 +6,8 @@ from support.commands import TOYS, until
 
 import harness
 
+pytestmark = pytest.mark.usefixtures("blank_figures")
+
 BOWL = '''
 import os, time
 from typing import Annotated

@@ -10,6 +10,8 @@ from support import colag_reference as reference
 import harness
 import harness.cli
 
+pytestmark = pytest.mark.usefixtures("blank_figures")
+
 FORCES = {".": "DEC", "?": "Q", "!": "IMP"}
 
 

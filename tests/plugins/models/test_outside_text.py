@@ -10,6 +10,8 @@ import harness
 from harness.helpers.text import count_words, write_sentences
 from harness.testing import ToyCorpus, check_model
 
+pytestmark = pytest.mark.usefixtures("blank_figures")
+
 RUN = ("run", "--corpus", "quick-corpus", *QUICK, "--out", "r")
 CHILDREN = ("--model", "children:path=kids.tsv,bands=3")
 

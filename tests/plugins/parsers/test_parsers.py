@@ -18,6 +18,8 @@ from harness import testing
 from harness.helpers.text import write_sentences
 from harness.pipeline.parser_training import accuracy
 
+pytestmark = pytest.mark.usefixtures("blank_figures")
+
 ENGLISH = "english-ewt-ud-2.5-191206.udpipe"
 FRENCH = "french-gsd-ud-2.5-191206.udpipe"
 
