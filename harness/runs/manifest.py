@@ -114,4 +114,6 @@ def _names_in(plugin: Component) -> list[str]:
         annotation, value = type(plugin).model_fields[option].annotation, getattr(plugin, option)
         if isinstance(value, str) and value and str in (annotation, *get_args(annotation)):
             names.append(value)
+        elif isinstance(value, tuple):  # such as speakers, where `all` or `child` is no name
+            names += [each for each in value if isinstance(each, str) and not each.islower()]
     return names

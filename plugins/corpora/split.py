@@ -47,7 +47,10 @@ class Split(harness.Corpus):
         return training, validation, test
 
     def methods(self) -> str:
-        return f"The corpus came split, with {self.training.name} as the input."
+        return (
+            f"The corpus came split, with {self.training.name} for training, "
+            f"{self.validation.name} for validation and {self.test.name} for testing."
+        )
 
     def _choice(self, part: str) -> dict[str, object]:
         options = {"encoding": self.encoding} if self.encoding else {}

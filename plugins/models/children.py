@@ -55,8 +55,13 @@ class Children(harness.Model):
         return harness.recite(read_sentences(snapshot / "text.txt"), babbling)
 
     def methods(self) -> str:
-        whose = f"The utterances of {self.child}" if self.child else "Real children's utterances"
-        return f"{whose} were sorted by age into bands of equal size, and sampled like babble."
+        whose = "one real child" if self.child else "real children"
+        source = self.path.name if self.path else "the corpus's transcripts"
+        return (
+            f"The learner children was no model, but the utterances of {whose} in {source}. They "
+            "were sorted by age into bands with equally many words, which served as its stages, "
+            "and its samples were drawn from these at random."
+        )
 
     def _note(self, sample: Band) -> str:
         children = Counter(each.child for each in sample).most_common()

@@ -65,7 +65,11 @@ class Texts(harness.Model):
         return harness.recite(read_sentences(snapshot / "text.txt"), babbling)
 
     def methods(self) -> str:
-        return f"The babble in {self.path.name} was made elsewhere, and sampled at random."
+        text = "this input alone" if self.trained_on_input else "text that need not be this input"
+        return (
+            f"The learner texts had been trained elsewhere, on {text}. Its samples were drawn at "
+            f"random from its output in {self.path.name}, with each file as a stage."
+        )
 
     def _files(self) -> list[Path]:
         files = self.path.iterdir() if self.path.is_dir() else [self.path]

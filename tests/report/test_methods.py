@@ -4,6 +4,7 @@ import html
 import re
 
 import pytest
+from harness_plugins.models import CharLstm, HuggingFace, Transformer
 from support.commands import QUICK, TOYS, Command, rows
 
 import harness
@@ -123,3 +124,17 @@ def test_children_references_and_rearings_are_told_apart_from_learners(cli, tmp_
     prose, references = methods.split("References")
     for author, year in re.findall(r"([A-Z]\w+)(?: et al\.| & \w+| and \w+)?,? \(?(20\d\d)", prose):
         assert re.search(rf"{author}.*\({year}\)", references)
+
+
+@pytest.mark.parametrize("model", [CharLstm, Transformer])
+def test_a_network_gives_its_sizes_and_training_in_words(model):
+    assert not re.search("True|False|None|auto", model().methods())
+    said = model(hidden=96, layers=2, epochs=3, batch=17, average=False).methods()
+    assert all(each in said for each in ("two layers", "96", "three epochs", "17 sequences"))
+    assert "average" not in said
+    assert "average" in model().methods()
+
+
+def test_a_pretrained_model_is_said_to_be_trained_only_if_it_was():
+    assert "epoch" not in HuggingFace(name="org/model").methods()
+    assert "AdamW for one epoch" in HuggingFace(name="org/model", fine_tune=True).methods()

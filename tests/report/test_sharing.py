@@ -81,8 +81,17 @@ def test_a_label_keeps_a_childs_name_out_of_an_export_for_sharing(cli, tmp_path)
     write_sentences(tmp_path / "Naima.txt", ToyCorpus(size=100).sentences())
     (tmp_path / "kids.tsv").write_text("child\tage_months\tutterance\n" + "Keith\t20\tba.\n" * 100)
     model = "children:path=kids.tsv,bands=1,child=Keith,label=B"
-    cli("run", "--corpus", "Naima.txt:label=A", "--model", model, *QUICK, "--out", "r")
+    cli(
+        "run",
+        "--corpus",
+        "Naima.txt:label=A,speakers=adults,Lily",
+        "--model",
+        model,
+        *QUICK,
+        "--out",
+        "r",
+    )
     assert "Naima.txt" in (tmp_path / "r/report.html").read_text("utf-8")
     text = text_of(harness.export_report(tmp_path / "r", ["html", "csv"], share=True))
     assert "[withheld]" in text
-    assert not any(name in text for name in ("Naima", "Keith"))
+    assert not any(name in text for name in ("Naima", "Keith", "Lily"))

@@ -47,7 +47,10 @@ class Demo(harness.Corpus, default=True):
         return minimal_pairs(seed=0, per_paradigm=200)
 
     def methods(self) -> str:
-        return "The corpus was synthetic child-directed English, generated from a small grammar."
+        return (
+            f"The corpus was about {self.size:,} words of synthetic child-directed English, "
+            "generated from a small grammar."
+        )
 
     def _utterances(self) -> "Iterator[Utterance]":
         from .grammar import utterances

@@ -9,7 +9,7 @@ from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypeAlias
 from pydantic import BeforeValidator, Field, NonNegativeFloat, model_validator
 
 import harness
-from harness.helpers.text import Repeats
+from harness.helpers.text import Repeats, listed
 
 from .ages import months_in_chat_age
 from .speakers import NOBODY, Speaker, plain
@@ -95,6 +95,19 @@ class Transcripts(harness.FileCorpus):
                 yield harness.Utterance(text, document, who, age)
             else:
                 yield text
+
+    def methods(self) -> str:
+        groups = {"adults": "adults", "child": "the target child", "all": "everybody"}
+        whose = listed(groups.get(each.lower(), each) for each in self.speakers)
+        said = f"{super().methods()} Where speakers were marked, we kept the speech of {whose}."
+        ages = []
+        if self.min_age is not None:
+            ages.append(f"at least {self.min_age:.3g}")
+        if self.max_age is not None:
+            ages.append(f"at most {self.max_age:.3g}")
+        if ages:
+            said += f" We kept only recordings of a child who was {listed(ages)} months old."
+        return said
 
     def records(self) -> Iterator[harness.Record]:
         speakers = set()

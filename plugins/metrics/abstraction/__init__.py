@@ -71,18 +71,21 @@ class Abstraction(harness.Metric, harness.SpaceRules, default=True):
     def methods(self) -> str:
         named = {
             "first": "the first stage",
-            "fluent": "the first stage that held 95% as many as the last",
+            "fluent": "the first stage that had 95% as many of these catenae as the last",
         }
         start = named.get(str(self.first_stage), f"stage {self.first_stage}")
         return (
-            f"Distributional spaces had as targets and contexts the input's top {self.targets:,} "
-            f"catenae of two or three elements and its top {self.lexical_targets:,} lexical ones, "
-            f"less those expected under {self.min_expected:g} times in a babble. Co-occurrences "
-            f"within sentences were weighted by PPMI and reduced to {self.dimensions} dimensions "
-            f"by SVD. A minimal pair's shift was its cosine at {start}, minus that at "
-            "the last. Input cosines were compared between bins of shift by Kruskal–Wallis and "
-            "Dunn's test with Holm's correction, and the analysis was repeated on a null of two "
-            "independent babbles of the last stage."
+            "To measure abstraction, each sample had a distributional space, whose targets and "
+            f"contexts were the input's top {self.targets:,} catenae of two or three elements and "
+            f"its top {self.lexical_targets:,} of words alone, less those expected under "
+            f"{self.min_expected:g} times in a babble. Co-occurrences within sentences were "
+            "weighted by positive pointwise mutual information and reduced to at most "
+            f"{self.dimensions} dimensions by singular value decomposition. Each catena was paired "
+            "with the more abstract ones that described the same words, and a pair's shift was its "
+            f"cosine at {start}, minus that at the last stage. Cosines in the input were compared "
+            "between bins of shift by the Kruskal–Wallis test and Dunn's test with Holm's "
+            "correction. Where a learner could babble twice, the analysis was repeated on a null "
+            "of two independent babbles of its last stage."
         )
 
     def _included(self) -> list[str]:

@@ -80,7 +80,9 @@ class CatenaeCorrelation(harness.Metric, default=True):
 
     def methods(self) -> str:
         return (
-            "Catenae were ranked by multivariate mutual information (Van de Cruys, 2011). "
-            f"Spearman's ρ was taken between the MI of one sample's top {self.top:,} catenae and "
-            "their MI in the other (0 if absent), and averaged over both directions."
+            "To measure how like the input a sample was, the catenae of each were ranked by "
+            "multivariate mutual information (MI; Van de Cruys, 2011). Spearman's ρ was taken "
+            f"between the MI of one text's top {self.top:,} catenae and their MI in the other (0 "
+            "if absent), and averaged over both directions. The overlap of the two lists was "
+            "measured by Jaccard's index."
         )

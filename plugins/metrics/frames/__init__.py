@@ -80,9 +80,10 @@ class FramesMetric(harness.Metric, name="frames", default=True):
         return (
             "A word's frame was its relation, its part of speech and its dependents' relations in "
             "order, without punctuation, discourse words and vocatives; it was known if at least "
-            f"{self.known_from} distinct sentences of the input had it. Well-formedness was the "
-            "share of a sample's distinct new sentences whose frames were all known, with lengths "
-            "weighted as among the new held-out sentences (25th to 95th percentile). Range was the "
-            "share of the input's distinct sentences of those lengths whose frames all occurred in "
-            "the sample's new sentences."
+            f"{self.known_from} distinct sentences of the input had it. A sentence was new if the "
+            "input lacked it. Well-formedness was the share of a sample's distinct new sentences "
+            "whose frames were all known. It was computed for each length from the 25th to the "
+            "95th percentile of the new held-out sentences, and weighted as among those. Range "
+            "was the share of the input's distinct sentences of those lengths whose frames all "
+            "occurred in the sample's new sentences."
         )

@@ -66,5 +66,8 @@ class Generalisation(harness.Metric):
             "preferred sentences with the withheld construction to their ungrammatical twins more "
             f"often than chance and than {self.baseline} reared alike, by 95% intervals both over "
             "seeds and over pairs. Production was the rate of the construction in those babbled "
-            "sentences whose words and frames the whole input had."
+            "sentences whose words and frames the whole input had. Where loss was measured, the "
+            "cost of a rearing was how many more bits than its control a reared learner needed for "
+            "a held-out sentence with the construction, less the same difference for other "
+            "sentences of that length."
         )

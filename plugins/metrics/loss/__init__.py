@@ -87,9 +87,9 @@ class Loss(harness.Metric):
 
     def methods(self) -> str:
         return (
-            "Loss was measured in bits per character on the test text, with each sentence scored "
-            "alone and its end counted as one character, and again on the test sentences that the "
-            "input did not hold."
+            "Loss was the negative log probability of the test text, in bits per character, with "
+            "each sentence scored alone and its end counted as one character. It was measured "
+            "again on only those test sentences that the input did not hold."
         )
 
 

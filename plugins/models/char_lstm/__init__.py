@@ -9,8 +9,9 @@ from typing import Annotated, Any, ClassVar
 from pydantic import Field, PositiveInt
 
 import harness
+from harness.helpers.text import listed
 
-from ..neural.options import NeuralModel
+from ..neural.options import NeuralModel, size_phrases
 
 
 class CharLstm(NeuralModel, default=True):
@@ -84,8 +85,12 @@ class CharLstm(NeuralModel, default=True):
         return score_sentences(Lstm.load(snapshot, Hardware.set_up(job).device), sentences)
 
     def methods(self) -> str:
+        sizes = size_phrases(self.layers, self.hidden, self.dropout)
+        sizes.insert(-1, f"embeddings of size {self.embedding}")
         return (
-            f"The learner char-lstm was a character-level LSTM (Hochreiter & Schmidhuber, 1997), "
-            f"sampled at temperature {self.temperature:g} after a first letter drawn from the "
-            "input's first letters."
+            "The learner char-lstm was a character-level LSTM (Hochreiter & Schmidhuber, 1997) "
+            f"with {listed(sizes)}, which learnt from scratch by backpropagation through "
+            f"{self.window} characters. {self.training_methods()} It was set to sample at "
+            f"temperature {self.temperature:g}, after a first letter drawn from those of the "
+            "input's sentences."
         )

@@ -85,11 +85,18 @@ class HuggingFace(Pretrained, NeuralModel, name="hf"):
         return network.score(sentences, with_end=self._by_sentence)
 
     def methods(self) -> str:
-        use = "fine-tuned on the input" if self.fine_tune else "as it was trained elsewhere"
-        split = "" if self._by_sentence else ", and its text was split into finished sentences"
+        said = f"The learner hf was the causal language model {self._public_name}"
+        if self.fine_tune:
+            said += (
+                ", trained elsewhere and fine-tuned here on the input, with each sentence seen "
+                f"alone. {self.training_methods()}"
+            )
+        else:
+            said += f", {self._origin}."
+        split = "" if self._by_sentence else ", in running text that is then split into sentences"
         return (
-            f"The learner hf was {self._public_name}, {use}. Its full distribution was sampled "
-            f"at temperature {self.temperature:g}{split}."
+            f"{said} It was set to sample from its full distribution at temperature "
+            f"{self.temperature:g}{split}."
         )
 
     @property

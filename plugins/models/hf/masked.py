@@ -57,7 +57,7 @@ class Masked(Pretrained):
 
     def methods(self) -> str:
         return (
-            f"The learner masked was {self._public_name}, as it was trained elsewhere. It scored "
-            "sentences by pseudo-log-likelihood, with the later pieces of a word masked too (Kauf "
-            "& Ivanova, 2023)."
+            f"The learner masked was the masked language model {self._public_name}, "
+            f"{self._origin}. It scored sentences by pseudo-log-likelihood, with the later pieces "
+            "of a word masked too (Kauf & Ivanova, 2023)."
         )

@@ -69,6 +69,13 @@ class Pretrained(harness.Model):
             return f"{model} (commit {', '.join(commit[:7] for commit in self.commits)})"
         return model
 
+    @property
+    def _origin(self) -> str:
+        """For the methods of a model that is used as it is."""
+        text = "this input alone" if self.trained_on_input else "other text"
+        stages = ", with its checkpoints as stages" if len(self.words_seen) > 1 else ""
+        return f"which had been trained elsewhere on {text}, and was used as it was{stages}"
+
     def _sources(self) -> list[Source]:
         if self.checkpoints:
             return checkpoint_sources(self.checkpoints, self.tokenizer)

@@ -5,6 +5,13 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import Field, PositiveFloat, PositiveInt
 
 import harness
+from harness.helpers.text import spelt_count
+
+_OPTIMIZERS = {
+    "muon": "Muon (AdamW for all but the hidden matrices)",
+    "adamw": "AdamW",
+    "sgd": "stochastic gradient descent",
+}
 
 
 class NeuralModel(harness.Model):
@@ -42,3 +49,41 @@ class NeuralModel(harness.Model):
         chosen = {name: value for name, value in defaults.items() if getattr(self, name) is None}
         job.facts.setdefault("chosen", {}).update(chosen)
         return self.model_copy(update=chosen)
+
+    def training_methods(self) -> str:
+        """For `methods`: how the shared loop trained it. Options that are still open go unsaid."""
+        how = _OPTIMIZERS[self.optimizer]
+        if self.epochs:
+            how += f" for {spelt_count(self.epochs, 'epoch')}"
+        if self.batch:
+            how += f", in batches of {spelt_count(self.batch, 'sequence')}"
+        if not self.shuffle:
+            how += ", in the input's own order"
+        rate = f"warmed up to {self.learning_rate:g} and fell linearly to zero"
+        if self.schedule == "plateau":
+            rate = (
+                f"began at {self.learning_rate:g} and was divided by 4 after each epoch that did "
+                "not lower the validation loss"
+            )
+        times = "spaced geometrically from 1/64 of training to its end"
+        if self.snapshot_epochs:
+            times = f"taken at intervals of {spelt_count(self.snapshot_epochs, 'epoch')}"
+        elif self.snapshots == 1:
+            times = "taken at the end of training"
+        weights = "a running average of the weights" if self.average else "the weights"
+        decay = (
+            f"a weight decay of {self.weight_decay:g}" if self.weight_decay else "no weight decay"
+        )
+        return (
+            f"It was trained with {how}, with {decay} and gradients clipped to a norm of "
+            f"{self.clip:g}. The learning rate {rate}. Its stages were snapshots of {weights}, "
+            f"{times}, and one more if an epoch's end had a still lower loss."
+        )
+
+
+def size_phrases(layers: int | None, hidden: int | None, dropout: float) -> list[str]:
+    """For `methods`: a network's sizes, so far as they are chosen."""
+    phrases = [spelt_count(layers, "layer")] if layers else []
+    if hidden:
+        phrases.append(f"a hidden size of {hidden:,}")
+    return [*phrases, f"a dropout of {dropout:g}" if dropout else "no dropout"]

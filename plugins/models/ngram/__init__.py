@@ -70,10 +70,11 @@ class Ngram(harness.Model):
     def methods(self) -> str:
         discounts = f"a discount of {self.discount:g}" if self.discount else "estimated discounts"
         spelling = ", backing off to a character model of spelling" if self.unit == "words" else ""
+        stages = " Its stages learnt from shares of the input that grew geometrically from 1/64."
         return (
             f"The learner ngram was a {self._order}-gram model of {self.unit} with interpolated "
             f"Kneser–Ney smoothing and {discounts} (Kneser & Ney, 1995; Chen & Goodman, 1999)"
-            f"{spelling}. Its stages were growing shares of the input."
+            f"{spelling}.{stages if self.snapshots > 1 else ''}"
         )
 
     @property

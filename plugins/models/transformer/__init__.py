@@ -7,8 +7,9 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 import harness
+from harness.helpers.text import listed, spelt_count
 
-from ..neural.options import NeuralModel
+from ..neural.options import NeuralModel, size_phrases
 
 
 class Transformer(NeuralModel):
@@ -86,9 +87,16 @@ class Transformer(NeuralModel):
         return network.score(sentences, with_end=True)
 
     def methods(self) -> str:
-        tokens = "word pieces learnt from the input" if self.tokens == "bpe" else "characters"
+        sizes = size_phrases(self.layers, self.hidden, self.dropout)
+        sizes.insert(-1, spelt_count(self.heads, "attention head"))
+        tokens = "word pieces, learnt from the input by byte-pair encoding"
+        if self.tokens == "characters":
+            tokens = "characters"
+        elif self.vocabulary:
+            tokens = f"up to {self.vocabulary:,} {tokens}"
         return (
-            f"The learner transformer was a causal transformer (Vaswani et al., 2017) over "
-            f"{tokens}, trained from scratch on one sentence at a time and sampled at temperature "
+            "The learner transformer was a causal transformer (Vaswani et al., 2017) with "
+            f"{listed(sizes)}, which learnt from scratch and saw each sentence alone. Its tokens "
+            f"were {tokens}. {self.training_methods()} It was set to sample at temperature "
             f"{self.temperature:g}."
         )
