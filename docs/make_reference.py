@@ -13,13 +13,13 @@ from harness.helpers.commands import load_registry
 from harness.plugin.registry import PLURALS
 
 CALLS = (
-    *("run", "dry_run", "export_report", "babble", "tune", "read_corpus"),
+    *("run", "dry_run", "export_report", "babble", "score", "swapped_pairs", "tune", "read_corpus"),
     *("describe_corpus", "parse", "count_catenae", "compare", "train_parser"),
     *("open_corpus", "read_conllu", "parse_conllu", "conllu_blocks"),
     *("search", "list_constructions"),
 )
 CLASSES = {
-    "Run": (harness.Run, "results rows table sample samples"),
+    "Run": (harness.Run, "results rows table items sample samples"),
     "Sample": (
         harness.RunSample,
         "sentences utterances treebank constructicon space neighbours search words_seen best",
@@ -38,7 +38,8 @@ CLASSES = {
     "Line": (harness.Line, ""),
     "Construction": (harness.Construction, ""),
     "Space": (harness.Space, "vector neighbours"),
-    "Mean": (harness.Mean, "of of_share of_ratio of_means"),
+    "Paired": (harness.Paired, "among items by difference"),
+    "Mean": (harness.Mean, "of of_share of_ratio of_repeated of_means"),
 }
 HELPERS = ("text", "files", "compiling", "commands", "serving")
 PYTHON = """## Python
