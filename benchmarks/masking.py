@@ -15,8 +15,8 @@ from transformers.utils import logging
 
 import harness
 
-BATCH_SIZES = (1, 2, 4, 8, 16, 32, 64)
-TRIED_SENTENCES = 64
+BATCH_SIZES = (1, 2, 4, 8, 16, 32)
+TRIED_SENTENCES = 32
 
 
 def load_minicons(folder: Path, device: str) -> MaskedLMScorer:
