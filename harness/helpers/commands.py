@@ -3,6 +3,7 @@
 from ..base.spreadsheets import as_csv
 from ..engine.progress import Display
 from ..plugin.registry import load_registry
+from ..plugin.request import constructions_in
 from ..report.cells import Sheet
 from ..report.formats import latex_text
 from ..report.terminal import plain_console, show_sheet
@@ -13,6 +14,7 @@ __all__ = [
     "Display",
     "Sheet",
     "as_csv",
+    "constructions_in",
     "latex_text",
     "load_registry",
     "plain_console",

@@ -67,7 +67,7 @@ def url_of(listener: socket.socket) -> str:
     return f"http://{f'[{address}]' if ':' in address else address}:{port}/"
 
 
-def server_for(app: Flask, listener: socket.socket, **adjustments: Any) -> Any:
+def server_for(app: Flask, listener: socket.socket, threads: int = 8, **adjustments: Any) -> Any:
     """A waitress server, whose `run()` serves until Ctrl+C. `adjustments` are waitress's own."""
     for name in app.jinja_env.list_templates():
         app.jinja_env.get_template(name)  # compiled now, so that the first visitor does not wait
@@ -75,7 +75,7 @@ def server_for(app: Flask, listener: socket.socket, **adjustments: Any) -> Any:
     return create_server(
         app,
         sockets=[listener],
-        threads=8,
+        threads=threads,
         connection_limit=500,
         asyncore_use_poll=True,
         log_socket_errors=False,  # a client that has gone is no fault here

@@ -1,6 +1,6 @@
 """Cleaning sentences, counting their words and storing them, as the core does."""
 
-from ..base.labels import short
+from ..base.labels import public_labels, short
 from ..base.options import did_you_mean
 from ..base.prose import listed, spelt_count
 from ..plugin.items import item_name
@@ -28,6 +28,7 @@ __all__ = [
     "is_unspaced",
     "item_name",
     "listed",
+    "public_labels",
     "read_sentences",
     "short",
     "space_words",

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import ValidationError
 
@@ -16,6 +16,9 @@ from . import format_1
 from .entries import ENTRY, Area, Entry
 from .manifest import RunRecord
 
+if TYPE_CHECKING:
+    import pyarrow as pa
+
 T = TypeVar("T")
 
 
@@ -27,10 +30,13 @@ class Stored:
     entry: Entry
 
     def rows_of(self, table: SavedTable, limit: int | None = None) -> list[dict[str, Any]]:
+        return list(self.read(table)[:limit].to_pylist())
+
+    def read(self, table: SavedTable) -> "pa.Table":
         import pyarrow.parquet as pq
 
         with pq.ParquetFile(self.folder / f"{table.stem}.parquet") as file:
-            return list(file.read()[:limit].to_pylist())
+            return file.read()
 
 
 def read_runs(folder: Path) -> list[RunRecord]:

@@ -78,20 +78,21 @@ class Run:
 
         With coordinates, such as `model` and `seed`, only the tables that have those values.
         """
-        from pandas import DataFrame
+        from pandas import DataFrame, concat
 
         found = [(each, table) for each in self.entries for table in each.entry.tables]
         names = sorted({table.name for _, table in found})
         if name not in names:
             raise HarnessError(f"{self.folder} has no table {name!r}. It has {', '.join(names)}.")
-        rows = []
+        frames = []
         for each, table in found:
             if table.name == name and coordinates.items() <= vars(each.entry.at).items():
                 whose = {**each.entry.at.given(), "metric": each.entry.metric}
                 if table.sample:
                     whose["sample"] = table.sample
-                rows += [whose | row for row in each.rows_of(table)]
-        return DataFrame(rows)
+                own = each.read(table).to_pandas()
+                frames.append(DataFrame(whose | dict(own.items())))
+        return concat(frames, ignore_index=True).infer_objects() if frames else DataFrame()
 
     def items(self, metric: str, **coordinates: Any) -> "DataFrame":
         """A metric's row for each item, stage and seed, after the columns that say whose it is.

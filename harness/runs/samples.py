@@ -79,6 +79,12 @@ class RunSample(Sample):
                     return Neighbours.load(each.folder / name)
         return None
 
+    @property
+    def item_metrics(self) -> list[str]:
+        """The metrics whose items `run.items` has for it."""
+        entries = (each.entry for each in self._entries_here(Area.METRICS))
+        return [entry.metric for entry in entries if sample_folder(self.at) in entry.items]
+
     def _targets(self) -> "Targets":
         """Those that a metric chose for the largest input, or else the default ones."""
         from ..catenae.space import Targets
