@@ -1,0 +1,85 @@
+"""A catena's rows in the table of minimal pairs that the metric `abstraction` writes."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import harness
+
+from .library import Library
+from .settings import Entry
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_TABLE = "minimal-pairs"
+_VERDICTS = {"above": "apart", "below": "together"}
+
+
+@dataclass(frozen=True)
+class Pair:
+    specific: str
+    abstract: str
+    cosines: list[float]
+    """One for each of `Pairs.samples`, NaN where that sample lacks a member."""
+    shift: float | None
+    null: float | None
+    moved: str
+    """Empty if the shift is within the null's range."""
+
+
+@dataclass(frozen=True)
+class Pairs:
+    samples: list[str]
+    rows: list[Pair]
+    """The largest shift first."""
+    stages: tuple[int, int] | None
+    """Between which the shift is taken, if there is one."""
+    in_table: int
+
+
+def pairs_with(catena: str, library: Library, stages: list[Entry]) -> Pairs:
+    """`stages` are one learner's."""
+    table = library.memory.get(
+        ("pairs", stages[0]),
+        lambda: _table(library, stages[0]),
+        lambda table: int(table.memory_usage(deep=True).sum()),
+    )
+    steps = [f"stage {entry.sample.name}" for entry in stages]
+    samples = [name for name in (*steps, "held-out", "input") if name in table]
+    own = table[(table["cat1"] == catena) | (table["cat2"] == catena)]
+    rows = [
+        Pair(
+            specific=row["cat1"],
+            abstract=row["cat2"],
+            cosines=[row[name] for name in samples],
+            shift=row.get("shift"),
+            null=row.get("null"),
+            moved=_VERDICTS.get(row.get("outside null"), ""),
+        )
+        for row in own.to_dict("records")
+    ]
+    between = _shift_stages(library, stages[0], table["metric"].iloc[0])
+    return Pairs(samples, rows, between, len(table))
+
+
+def _table(library: Library, stage: Entry) -> "DataFrame":
+    lacking = library.remedies.for_pairs(stage.owner)
+    try:
+        table = library.run.table(_TABLE, **vars(stage.sample.at.without("stage")))
+    except harness.HarnessError:  # no learner has one
+        raise lacking from None
+    if table.empty:
+        raise lacking
+    # The metric may have run several times, with other options.
+    own = table[table["metric"] == table["metric"].iloc[0]]
+    return own.drop(columns=list(stage.sample.at.without("stage").given()))
+
+
+def _shift_stages(library: Library, stage: Entry, metric: str) -> tuple[int, int] | None:
+    at = stage.sample.at
+    whose = {axis: getattr(at, axis) for axis in ("corpus", "words", "rearing", "parser", "model")}
+    whose |= {"seed": at.seed, "metric": metric}
+    values = {r["measure"]: r["value"] for r in library.run.rows if whose.items() <= r.items()}
+    if values.get("first_stage") is None:
+        return None
+    return int(values["first_stage"]), int(values["last_stage"])

@@ -1,0 +1,127 @@
+"""What users type to search: plain words, a catena, a construction's name or a Grew request."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+import harness
+from harness.helpers.text import clean
+
+from .library import Library
+from .settings import Entry
+from .spans import Span, overlap, word_spans
+
+WORDS, CATENA, CONSTRUCTION, REQUEST = "words", "catena", "construction", "request"
+LONGEST = 2_000
+
+_SIGN_OF_A_REQUEST = re.compile(r"[{}]|->|\[[^\]]*(=|<>)")
+# Each stands for the others, as keyboards and corpora differ in them.
+_LOOKALIKES = ("'’\N{LEFT SINGLE QUOTATION MARK}", '"“”„')
+_NO_LETTER_IN_ARROW, _NO_LETTER_IN_PYTHON = r"[^\pL\pN\pM]", r"[\W_]"
+
+
+@dataclass(frozen=True)
+class Match:
+    spans: list[Span]
+    """In the sentence's text."""
+    words: dict[int, str]
+    """The places of its words in the tree, each with its name in the request, if it has one."""
+
+
+@dataclass(frozen=True)
+class Query(ABC):
+    typed: str
+    kind: str
+
+    @abstractmethod
+    def sentences(self, library: Library, entry: Entry) -> NDArray[np.integer]:
+        """The indices of those with a match."""
+
+    @abstractmethod
+    def matches(self, text: str, tree: harness.Treebank | None) -> list[Match]:
+        """In one sentence."""
+
+
+class Words(Query):
+    """Whole words in a row, in any letter case, with any punctuation between them."""
+
+    def sentences(self, library: Library, entry: Entry) -> NDArray[np.integer]:
+        between = _NO_LETTER_IN_ARROW
+        pattern = self._pattern(f"(?:^|{between})", f"{between}+", f"(?:$|{between})")
+        found = pc.match_substring_regex(library.text(entry), pattern, ignore_case=True)
+        return np.flatnonzero(found.to_numpy(zero_copy_only=False))
+
+    def matches(self, text: str, tree: harness.Treebank | None) -> list[Match]:
+        pattern = self._pattern(r"(?<![^\W_])", f"{_NO_LETTER_IN_PYTHON}+", r"(?![^\W_])")
+        spans = word_spans(text, tree) if tree else []
+        return [
+            Match(
+                [found.span()], {n: "" for n, own in enumerate(spans) if overlap(own, found.span())}
+            )
+            for found in re.finditer(pattern, text, re.IGNORECASE)
+        ]
+
+    def _pattern(self, before: str, between: str, after: str) -> str:
+        typed = clean(self.typed)
+        words = between.join("".join(map(_escaped, word)) for word in typed.split())
+        return (
+            (before if typed[0].isalnum() else "") + words + (after if typed[-1].isalnum() else "")
+        )
+
+
+@dataclass(frozen=True)
+class InTrees(Query):
+    request: harness.Request
+    rules: harness.Rules
+    """Which words count for a catena."""
+
+    def sentences(self, library: Library, entry: Entry) -> NDArray[np.integer]:
+        return self.request.search(library.trees(entry), self.rules).sentences
+
+    def matches(self, text: str, tree: harness.Treebank | None) -> list[Match]:
+        if tree is None:
+            return []
+        found, spans = self.request.search(tree, self.rules), word_spans(text, tree)
+        matches = []
+        for row in range(len(found)):
+            places = {int(own[row]): name for name, own in found.words.items() if own[row] >= 0}
+            if self.kind == CATENA:  # whose nodes' names are not the user's
+                places = dict.fromkeys(places, "")
+            matches.append(Match([spans[place] for place in places], places))
+        return matches
+
+
+def read_query(typed: str, as_words: bool, library: Library, rules: harness.Rules) -> Query:
+    """Unlike `harness search`, this never takes the text for the name of a file."""
+    if len(typed) > LONGEST:
+        raise harness.HarnessError(
+            f"That has {len(typed):,} characters. Shorten it to {LONGEST:,} or fewer."
+        )
+    if not clean(typed):
+        raise harness.HarnessError("There is nothing to search for. Type a word.")
+    kind = WORDS if as_words else _kind_of(typed, list(library.constructions))
+    if kind == WORDS:
+        return Words(typed, kind)
+    if kind == CONSTRUCTION:
+        return InTrees(typed, kind, harness.Request.read(library.constructions[typed]), rules)
+    return InTrees(typed, kind, harness.Request(typed), rules)
+
+
+def _kind_of(typed: str, constructions: Sequence[str]) -> str:
+    if typed in constructions:
+        return CONSTRUCTION
+    if typed.startswith("["):
+        return CATENA
+    return REQUEST if _SIGN_OF_A_REQUEST.search(typed) else WORDS
+
+
+def _escaped(character: str) -> str:
+    for alike in _LOOKALIKES:
+        if character in alike:
+            return f"[{alike}]"
+    return re.escape(character)

@@ -1,0 +1,143 @@
+"""A run's samples, sorted into settings whose samples can stand in one chart."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import harness
+from harness.helpers.text import public_labels
+
+INPUT, HELD_OUT, SHUFFLED, REFERENCE = "input", "held-out", "shuffled", "reference"
+_SETTING_AXES = ("corpus", "words", "parser", "seed")
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """A sample under the names that the pages give it, which hold no paths."""
+
+    sample: harness.RunSample
+    owner: str
+    """Its learner, with any rearing, or else the name of a control, the input or a reference."""
+
+    @property
+    def name(self) -> str:
+        """For a URL, and unlike any other in its setting."""
+        stage = self.sample.stage
+        return f"{self.owner}, stage {stage.number}" if stage else self.owner
+
+    @property
+    def title(self) -> str:
+        return f"{self.owner}, {self.step}" if self.sample.stage else self.owner
+
+    @property
+    def step(self) -> str:
+        """Such as `stage 3`, or a band of ages. Empty for what is not a stage."""
+        stage = self.sample.stage
+        if not stage:
+            return ""
+        if stage.age_months is not None and stage.label:
+            return stage.label
+        return f"stage {stage.number}" + (f" ({stage.label})" if stage.label else "")
+
+    @property
+    def is_silent(self) -> bool:
+        """Whether it is one of a reared learner's stages that did not babble, as most need not."""
+        return bool(self.sample.at.rearing and self.sample.stage) and not self.sample.folders
+
+    @property
+    def has_trees(self) -> bool:
+        return "treebank" in self.sample.folders and not self.sample.undefined
+
+    @property
+    def has_catenae(self) -> bool:
+        return self.has_trees and "constructicon" in self.sample.folders
+
+
+@dataclass(frozen=True, eq=False)
+class Setting:
+    """One corpus, size, parser and seed, with all its learners and rearings."""
+
+    name: str
+    entries: list[Entry]
+    input: Entry | None
+    """What its samples are compared with: the whole input of the largest size."""
+
+    @cached_property
+    def learners(self) -> dict[str, list[Entry]]:
+        """Each one's stages."""
+        learners: dict[str, list[Entry]] = {}
+        for entry in self.entries:
+            if entry.sample.stage:
+                learners.setdefault(entry.owner, []).append(entry)
+        return learners
+
+    @property
+    def others(self) -> list[Entry]:
+        """The input, the controls and the references."""
+        return [entry for entry in self.entries if not entry.sample.stage]
+
+    def find(self, name: str) -> Entry | None:
+        return next((entry for entry in self.entries if entry.name == name), None)
+
+
+def leading(stages: list[Entry]) -> Entry:
+    """The best stage or, of children's ages, the oldest."""
+    return next((entry for entry in stages if entry.sample.best), stages[-1])
+
+
+def settings_of(samples: list[harness.RunSample]) -> list[Setting]:
+    """The largest size comes first."""
+    names = _public_names(samples)
+    entries = [Entry(sample, _owner(sample, names)) for sample in samples]
+    places = list(dict.fromkeys(each.at.only(_SETTING_AXES) for each in samples if each.stage))
+    places.sort(key=lambda place: -(place.words or 0))
+    settings = []
+    for place in places:
+        if any(place != other and place.covers(other) for other in places):
+            continue  # its samples serve those that name a parser
+        own, inputs = [], []
+        for entry in entries:
+            at = entry.sample.at.only(_SETTING_AXES)
+            if not at.without("words").covers(place.without("words")):
+                continue
+            if at.words == place.words or entry.sample.at.model == REFERENCE:
+                own.append(entry)
+            if entry.owner == INPUT:
+                inputs.append(entry)
+        largest = max(inputs, key=_rank_as_input, default=None)
+        name = place.title(lambda axis, label: names[axis][label])
+        settings.append(Setting(name, _distinct(own), largest))
+    return settings
+
+
+def _rank_as_input(entry: Entry) -> tuple[int, bool]:
+    return entry.sample.at.words or 0, entry.has_trees
+
+
+def _distinct(entries: Iterable[Entry]) -> list[Entry]:
+    """Two runs into a folder may each have stored a sample, and only one its trees."""
+    by_name: dict[str, Entry] = {}
+    for entry in entries:
+        if entry.name not in by_name or entry.has_trees:
+            by_name[entry.name] = entry
+    return list(by_name.values())
+
+
+def _public_names(samples: list[harness.RunSample]) -> dict[str, dict[str, str]]:
+    """By axis and label."""
+    labels: dict[str, list[str]] = {}
+    for sample in samples:
+        for axis, label in sample.at.given().items():
+            if isinstance(label, str):
+                labels.setdefault(axis, []).append(label)
+    return {axis: public_labels(own) for axis, own in labels.items()}
+
+
+def _owner(sample: harness.RunSample, names: dict[str, dict[str, str]]) -> str:
+    at = sample.at
+    owner = names["model"][str(at.model)]
+    if at.reference:
+        owner += f" {names['reference'][at.reference]}"
+    if at.rearing:
+        owner += f", reared {names['rearing'][at.rearing]}"
+    return owner
