@@ -47,3 +47,4 @@ def render(
                 axis.set(major_formatter=LogFormatter(), minor_formatter=NullFormatter())
         for format in formats:
             figure.savefig(f"{stem}.{format}", dpi=300, metadata=_NO_DATE.get(format))
+            figure.set_layout_engine(None)  # laying out is half the work, and once is enough
