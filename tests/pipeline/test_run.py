@@ -217,7 +217,7 @@ def test_cells_of_an_edited_plugin_are_not_pooled_with_new_ones(cli, tmp_path):
         cli(*flags, "--seed", seed, "--out", "r")
     notes = {row["seed"]: bool(row["note"]) for row in rows(tmp_path / "r", model="mine")}
     assert notes == {"1": True, "2": False, "3": False}
-    assert "the seeds 2, 3." in (tmp_path / "r/report.html").read_text("utf-8")
+    assert "with seeds 2 and 3." in (tmp_path / "r/report.html").read_text("utf-8")
 
 
 def test_a_sentence_ended_by_force_is_discarded_even_if_it_ends_in_a_space(tmp_path):

@@ -45,9 +45,9 @@ def test_the_report_and_its_exports_hold_no_path(project):
     written = harness.export_report(project / "r")
     text = text_of([project / "r/report.html", *written])
     text += "".join(row["note"] for row in rows(project / "r"))
-    assert all(words in text for words in ("said.txt", "talk (2)", "no luck", "zebedee"))
     for name in (*PRIVATE, project.parents[1].name, "harness-cache"):
         assert name not in text
+    assert all(words in text for words in ("said.txt", "talk (2)", "no luck", "zebedee"))
 
 
 def test_an_export_for_sharing_has_numbers_figures_and_settings_and_no_text(project):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from pytest import approx
-from support.commands import CELL, QUICK, rows
+from support.commands import CELL, QUICK, TOYS, rows
 
 import harness
 from harness.helpers.text import write_sentences
@@ -137,9 +137,10 @@ def test_a_project_that_is_moved_whole_is_repeated(cli, tmp_path):
 def test_a_folder_with_somebody_elses_manifest_is_left_alone(cli, tmp_path, content):
     (tmp_path / "site").mkdir()
     (tmp_path / "site/manifest.json").write_text(content)
-    assert "holds other files" in cli.error("run", *CELL, "--out", "site")
-    assert "site" in cli.error("report", "site")
+    errors = cli.error("run", *CELL, "--out", "site"), cli.error("report", "site")
     assert [each.name for each in (tmp_path / "site").iterdir()] == ["manifest.json"]
+    assert "holds other files" in errors[0]
+    assert "site" in errors[1]
 
 
 def test_results_that_excel_has_open_are_kept_and_the_run_finishes(cli, tmp_path, monkeypatch):
@@ -164,8 +165,10 @@ def test_results_that_excel_has_open_are_kept_and_the_run_finishes(cli, tmp_path
     assert not (tmp_path / "r/results.new.csv").exists()
 
 
-def test_a_babble_past_the_limit_is_refused_at_once(cli):
-    assert "100,000,000" in cli.error("babble", "anywhere", "--words", 10**12)
+def test_a_babble_past_the_limit_is_refused_at_once(cli, monkeypatch):
+    cli("run", *CELL, "--out", "r")
+    monkeypatch.setattr(ToyModel, "babble", lambda *_: pytest.fail("It began to babble."))
+    assert "100,000,000" in cli.error("babble", "r", "--plugin", TOYS, "--words", 10**12)
 
 
 class ByThreads(ToyModel):

@@ -331,8 +331,13 @@ def save_older_model(folder, own_code, code=OLDER_CODE):
     return plain
 
 
-def test_older_code_keeps_its_weights_and_the_tables_that_it_does_not_save(tmp_path, own_code):
-    plain = save_older_model(tmp_path / "model", own_code)
+@pytest.mark.parametrize("scale", ["self.scale", "torch.arange(1, 5)"])
+def test_older_code_keeps_its_weights_and_the_tables_that_it_does_not_save(
+    tmp_path, own_code, scale
+):
+    """A lost attribute fails aloud, and so would hide a lost buffer, which gives wrong scores."""
+    code = OLDER_CODE.replace("* self.scale", f"* {scale}")
+    plain = save_older_model(tmp_path / "model", own_code, code)
     how = {"name": tmp_path / "model", "trust_remote_code": True}
     stage = only_stage(tmp_path, ends_sentences=True, **how)
     expected = [plain_score(plain, [0, *(" ab".index(c) for c in each), 0]) for each in TEXTS]
