@@ -92,7 +92,7 @@ def test_help_and_plugins_import_nothing_heavy():
         log = subprocess.run(line, capture_output=True, encoding="utf-8", check=True).stderr
         imported = {row.rpartition("|")[2].strip() for row in log.splitlines()}
         assert "pydantic" in imported
-        assert not imported & {"torch", "numba", "pyarrow", "scipy", "matplotlib", "flask"}
+        assert not imported & {"torch", "numpy", "pyarrow", "duckdb", "matplotlib", "flask"}
 
 
 TINY = {

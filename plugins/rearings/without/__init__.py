@@ -11,7 +11,6 @@ import harness
 from harness.helpers.text import Conventions, attach_punctuation
 
 from ...pairs.reading import read_pairs
-from .foils import pairs_with_foils
 
 _LOOKALIKES_ON_PAGE = 15
 
@@ -82,6 +81,8 @@ class Without(harness.Rearing):
         if self.pairs:
             return _written_as(held_out, self.pairs)
         if len(self.request.nodes) == 1:
+            from .foils import pairs_with_foils
+
             return pairs_with_foils(held_out, held_out.search(self.request))
         named = self.request.construction
         swap = self.swap or (named.swap if named else self.request.nodes[:2])
