@@ -8,6 +8,7 @@ from ..report.cells import Sheet
 from ..report.formats import latex_text
 from ..report.terminal import plain_console, show_sheet
 from ..study.choices import Choice
+from ..study.coordinates import control_of, null_of
 
 __all__ = [
     "Choice",
@@ -15,8 +16,10 @@ __all__ = [
     "Sheet",
     "as_csv",
     "constructions_in",
+    "control_of",
     "latex_text",
     "load_registry",
+    "null_of",
     "plain_console",
     "show_sheet",
 ]

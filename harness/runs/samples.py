@@ -81,9 +81,13 @@ class RunSample(Sample):
 
     @property
     def item_metrics(self) -> list[str]:
-        """The metrics whose items `run.items` has for it."""
+        """The metrics whose items `run.items` has for it.
+
+        Those of a rearing's experiment have no stage, and count as the best stage's.
+        """
+        names = {sample_folder(self.at), ""} if self.best else {sample_folder(self.at)}
         entries = (each.entry for each in self._entries_here(Area.METRICS))
-        return [entry.metric for entry in entries if sample_folder(self.at) in entry.items]
+        return [entry.metric for entry in entries if names & entry.items.keys()]
 
     def _targets(self) -> "Targets":
         """Those that a metric chose for the largest input, or else the default ones."""

@@ -14,6 +14,7 @@ from .pages import babble, catena, errors, items, search, sentence, terms
 def create_app(library: Library) -> Flask:
     remedy = "Open the address that `harness view` printed."
     app = create_site(__name__, {"127.0.0.1", "localhost"}, remedy, any_number=False)
+    app.jinja_env.trim_blocks = False  # it would run a line that ends in a tag into the next
     app.extensions["library"] = library
     app.before_request(library.refresh)
     for module in (babble, catena, errors, items, search, sentence, terms):

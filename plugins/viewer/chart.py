@@ -15,6 +15,7 @@ WIDTH, HEIGHT = 440, 270
 LEFT, RIGHT, TOP, BOTTOM = 52, 428, 26, 224
 _INSET = 16
 _COLOURS = 7
+_NUDGE = 4  # between curves, whose points would otherwise hide each other
 _WORDS_SEEN, _AGE, _STAGE = "Words seen", "Age in months", "Stage"
 
 
@@ -79,13 +80,22 @@ def charts_of(rates: dict[Entry, harness.Mean]) -> list[Chart]:
         values = {entry: _value(entry, axis) for stages in own.values() for entry in stages}
         x, x_ticks = _scale(min(values.values()), max(values.values()), axis)
         chart = Chart(axis, x_ticks, y_ticks, levels)
-        for name, stages in own.items():
-            style = f"colour-{list(learners).index(name) % _COLOURS}"
-            if stages[0].sample.at.rearing:
-                style += " reared"
-            chart.curves.append(Curve(name, style, [point(e, x(values[e])) for e in stages]))
+        for place, (name, stages) in enumerate(own.items()):
+            nudge = (place - (len(own) - 1) / 2) * min(_NUDGE, _INSET / len(own))
+            points = [point(entry, round(x(values[entry]) + nudge, 1)) for entry in stages]
+            style = _curve_style(list(learners).index(name), stages[0])
+            chart.curves.append(Curve(name, style, points))
         charts.append(chart)
     return charts
+
+
+def _curve_style(number: int, stage: Entry) -> str:
+    style = f"colour-{number % _COLOURS}"
+    if stage.sample.at.rearing:
+        style += " reared"
+    if number // _COLOURS % 2:  # the colours have run out
+        style += " hollow"
+    return style
 
 
 def _level_style(entry: Entry) -> str:

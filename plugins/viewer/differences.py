@@ -15,14 +15,55 @@ ORDERS = {"either": "either leads", "first": "the first leads", "second": "the s
 """Which items come at the top."""
 _ITEM, _GROUP = "item", "paradigm"
 _PREFERRED_SCORES = ("margin", "log_probability")
+_BESIDE = ("control", "null")
+_GOOD, _BAD = "log_probability_good", "log_probability_bad"
 
 
-def items_of(library: Library, entry: Entry, metric: str) -> pa.Table:
-    """Without the columns that say whose they are."""
+@dataclass(frozen=True)
+class Scorer:
+    """A sample or, in a rearing's experiment, a learner whose scores are stored with it."""
 
+    entry: Entry
+    role: str = ""
+    """`control` or `null`, in which the names of its columns end."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.role} of {self.entry.name}" if self.role else self.entry.name
+
+    @property
+    def title(self) -> str:
+        return f"the {self.role} of {self.entry.owner}" if self.role else self.entry.title
+
+
+def scorers_of(library: Library, entry: Entry, metric: str) -> list[Scorer]:
+    if not (entry.sample.at.rearing and entry.sample.best):
+        return [Scorer(entry)]
+    columns = _stored_items(library, entry, metric).column_names
+    roles = [role for role in _BESIDE if any(name.endswith(f"_{role}") for name in columns)]
+    return [Scorer(entry, role) for role in ("", *roles)]
+
+
+def items_of(library: Library, scorer: Scorer, metric: str) -> pa.Table:
+    """With its own scores, and without the columns that say whose they are."""
+    stored = _stored_items(library, scorer.entry, metric)
+    columns = {name: stored[name] for name in stored.column_names}
+    for name in stored.column_names:
+        plain, _, role = name.rpartition("_")
+        if role in _BESIDE and plain in columns:
+            scores = columns.pop(name)
+            if role == scorer.role:
+                columns[plain] = scores
+    if _GOOD in columns and _BAD in columns:
+        columns.setdefault("margin", pc.subtract(columns[_GOOD], columns[_BAD]))
+    return pa.table(columns)
+
+
+def _stored_items(library: Library, entry: Entry, metric: str) -> pa.Table:
     def read() -> pa.Table:
         at = entry.sample.at
-        frame = library.run.items(metric, **at.given() | {"rearing": at.rearing})
+        stage = "best" if entry.sample.best else at.stage
+        frame = library.run.items(metric, **at.given() | {"rearing": at.rearing, "stage": stage})
         whose = [*vars(at), "words_seen", "age_months", "best", "metric"]
         own = frame.drop(columns=whose, errors="ignore")
         return pa.Table.from_pandas(own, preserve_index=False)

@@ -54,8 +54,9 @@ def excerpts_of(
     trees, marks, unseen = None, None, []
     with suppress(Lacking):
         trees = library.trees(entry).take(chosen)
-        marks = library.standing(entry, setting).marks[chosen]
-        unseen = library.repertoire(setting).unseen_frames(trees)
+        if entry is not setting.input:  # which is no copy of itself
+            marks = library.standing(entry, setting).marks[chosen]
+            unseen = library.repertoire(setting).unseen_frames(trees)
     excerpts = []
     for row, (index, text) in enumerate(zip(chosen, texts, strict=True)):
         tree = trees.take([row]) if trees else None

@@ -30,6 +30,8 @@ class Remedies:
         )
 
     def for_text(self, entry: Entry) -> Lacking:
+        if entry.is_null:
+            return Lacking("A rearing’s null babbles only at its best stage.", brief="no babble")
         if entry.is_silent:
             message = (
                 f"{entry.title} did not babble, since the run needed no more than the best stage "
@@ -39,6 +41,9 @@ class Remedies:
         return self._adding(f"text of {entry.title}", "novelty")
 
     def for_trees(self, entry: Entry | None = None) -> Lacking:
+        if entry and entry.is_reared_input:
+            message = "A run keeps no trees of a reared input. You can search it for plain words."
+            return Lacking(message, brief="no trees")
         return self._adding(f"trees of {entry.title}" if entry else "trees", "novelty")
 
     def for_catenae(self, entry: Entry | None = None) -> Lacking:

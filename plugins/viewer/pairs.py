@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import harness
 
 from .library import Library
-from .settings import Entry
+from .settings import HELD_OUT, INPUT, Entry
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -32,7 +32,7 @@ class Pairs:
     samples: list[str]
     rows: list[Pair]
     """The largest shift first."""
-    stages: tuple[int, int] | None
+    stages: list[str]
     """Between which the shift is taken, if there is one."""
     in_table: int
 
@@ -44,8 +44,9 @@ def pairs_with(catena: str, library: Library, stages: list[Entry]) -> Pairs:
         lambda: _table(library, stages[0]),
         lambda table: int(table.memory_usage(deep=True).sum()),
     )
-    steps = [f"stage {entry.sample.name}" for entry in stages]
-    samples = [name for name in (*steps, "held-out", "input") if name in table]
+    titles = {f"stage {entry.sample.name}": entry.step for entry in stages}
+    titles |= {HELD_OUT: HELD_OUT, INPUT: INPUT}
+    samples = [name for name in titles if name in table]
     own = table[(table["cat1"] == catena) | (table["cat2"] == catena)]
     rows = [
         Pair(
@@ -59,7 +60,12 @@ def pairs_with(catena: str, library: Library, stages: list[Entry]) -> Pairs:
         for row in own.to_dict("records")
     ]
     between = _shift_stages(library, stages[0], table["metric"].iloc[0])
-    return Pairs(samples, rows, between, len(table))
+    return Pairs(
+        samples=[titles[name] for name in samples],
+        rows=rows,
+        stages=[titles[f"stage {number}"] for number in between],
+        in_table=len(table),
+    )
 
 
 def _table(library: Library, stage: Entry) -> "DataFrame":
@@ -75,11 +81,11 @@ def _table(library: Library, stage: Entry) -> "DataFrame":
     return own.drop(columns=list(stage.sample.at.without("stage").given()))
 
 
-def _shift_stages(library: Library, stage: Entry, metric: str) -> tuple[int, int] | None:
+def _shift_stages(library: Library, stage: Entry, metric: str) -> list[int]:
     at = stage.sample.at
     whose = {axis: getattr(at, axis) for axis in ("corpus", "words", "rearing", "parser", "model")}
     whose |= {"seed": at.seed, "metric": metric}
     values = {r["measure"]: r["value"] for r in library.run.rows if whose.items() <= r.items()}
     if values.get("first_stage") is None:
-        return None
-    return int(values["first_stage"]), int(values["last_stage"])
+        return []
+    return [int(values["first_stage"]), int(values["last_stage"])]

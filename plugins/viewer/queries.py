@@ -20,6 +20,7 @@ WORDS, CATENA, CONSTRUCTION, REQUEST = "words", "catena", "construction", "reque
 LONGEST = 2_000
 
 _SIGN_OF_A_REQUEST = re.compile(r"[{}]|->|\[[^\]]*(=|<>)")
+_SIGN_OF_A_CATENA = re.compile(r"(?<!\S)(_[A-Z]+|@[a-z:]+)(?!\S)")  # a tag or a relation
 # Each stands for the others, as keyboards and corpora differ in them.
 _LOOKALIKES = ("'’\N{LEFT SINGLE QUOTATION MARK}", '"“”„')
 _NO_LETTER_IN_ARROW, _NO_LETTER_IN_PYTHON = r"[^\pL\pN\pM]", r"[\W_]"
@@ -109,6 +110,8 @@ def read_query(typed: str, as_words: bool, library: Library, rules: harness.Rule
         return Words(typed, kind)
     if kind == CONSTRUCTION:
         return InTrees(typed, kind, harness.Request.read(library.constructions[typed]), rules)
+    if kind == CATENA and not typed.startswith("["):
+        typed = f"[{typed}]"
     return InTrees(typed, kind, harness.Request(typed), rules)
 
 
@@ -117,7 +120,9 @@ def _kind_of(typed: str, constructions: Sequence[str]) -> str:
         return CONSTRUCTION
     if typed.startswith("["):
         return CATENA
-    return REQUEST if _SIGN_OF_A_REQUEST.search(typed) else WORDS
+    if _SIGN_OF_A_REQUEST.search(typed):
+        return REQUEST
+    return CATENA if _SIGN_OF_A_CATENA.search(typed) else WORDS
 
 
 def _escaped(character: str) -> str:

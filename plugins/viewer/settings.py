@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import harness
+from harness.helpers.commands import control_of, null_of
 from harness.helpers.text import public_labels
 
 INPUT, HELD_OUT, SHUFFLED, REFERENCE = "input", "held-out", "shuffled", "reference"
 _SETTING_AXES = ("corpus", "words", "parser", "seed")
+_OTHERS = (INPUT, HELD_OUT, "parrot", SHUFFLED, REFERENCE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +20,8 @@ class Entry:
     sample: harness.RunSample
     owner: str
     """Its learner, with any rearing, or else the name of a control, the input or a reference."""
+    is_null: bool
+    """Whether it is of a rearing's null, of which a run makes only what the experiment needs."""
 
     @property
     def name(self) -> str:
@@ -43,6 +47,10 @@ class Entry:
     def is_silent(self) -> bool:
         """Whether it is one of a reared learner's stages that did not babble, as most need not."""
         return bool(self.sample.at.rearing and self.sample.stage) and not self.sample.folders
+
+    @property
+    def is_reared_input(self) -> bool:
+        return bool(self.sample.at.rearing) and self.sample.at.model == INPUT
 
     @property
     def has_trees(self) -> bool:
@@ -88,7 +96,13 @@ def leading(stages: list[Entry]) -> Entry:
 def settings_of(samples: list[harness.RunSample]) -> list[Setting]:
     """The largest size comes first."""
     names = _public_names(samples)
-    entries = [Entry(sample, _owner(sample, names)) for sample in samples]
+    rearings = _rearings(names.get("rearing", {}))
+    nulls = set(map(null_of, rearings))
+    entries = [
+        Entry(sample, _owner(sample, names, rearings), sample.at.rearing in nulls)
+        for sample in _in_order(samples, list(rearings))
+        if sample.stage or sample.at.rearing not in nulls  # its input tells nothing
+    ]
     places = list(dict.fromkeys(each.at.only(_SETTING_AXES) for each in samples if each.stage))
     places.sort(key=lambda place: -(place.words or 0))
     settings = []
@@ -108,6 +122,30 @@ def settings_of(samples: list[harness.RunSample]) -> list[Setting]:
         name = place.title(lambda axis, label: names[axis][label])
         settings.append(Setting(name, _distinct(own), largest))
     return settings
+
+
+def _rearings(names: dict[str, str]) -> dict[str, str]:
+    """What to call each rearing, its control and its null. Those two are not reared so."""
+    beside = {*map(control_of, names), *map(null_of, names)}
+    phrases = {}
+    for label, name in names.items():
+        if label not in beside:
+            phrases[label] = f"reared {name}"
+            phrases[control_of(label)] = f"control for “{name}”"
+            phrases[null_of(label)] = f"null for “{name}”"
+    # A run that is still going may have a null before its reared learner.
+    return phrases | {label: name for label, name in names.items() if label not in phrases}
+
+
+def _in_order(samples: list[harness.RunSample], rearings: list[str]) -> list[harness.RunSample]:
+    """Each ordinary learner with its reared ones after it, and then the other samples."""
+    ordinary_first = sorted(samples, key=lambda each: each.at.rearing is not None)
+    learners = [each.at.model for each in ordinary_first if each.stage]
+    models = list(dict.fromkeys([*learners, *_OTHERS, *(each.at.model for each in samples)]))
+    conditions = [None, *rearings]
+    return sorted(
+        samples, key=lambda each: (models.index(each.at.model), conditions.index(each.at.rearing))
+    )
 
 
 def _rank_as_input(entry: Entry) -> tuple[int, bool]:
@@ -133,11 +171,13 @@ def _public_names(samples: list[harness.RunSample]) -> dict[str, dict[str, str]]
     return {axis: public_labels(own) for axis, own in labels.items()}
 
 
-def _owner(sample: harness.RunSample, names: dict[str, dict[str, str]]) -> str:
+def _owner(
+    sample: harness.RunSample, names: dict[str, dict[str, str]], rearings: dict[str, str]
+) -> str:
     at = sample.at
     owner = names["model"][str(at.model)]
     if at.reference:
         owner += f" {names['reference'][at.reference]}"
     if at.rearing:
-        owner += f", reared {names['rearing'][at.rearing]}"
+        owner += f", {rearings[at.rearing]}"
     return owner

@@ -14,7 +14,7 @@ import harness
 from harness.helpers.serving import listen, server_for, url_of
 from harness.testing import ToyCorpus, ToyModel, ToyParser
 
-GRAM = "<i>gram"
+GRAM = "<i>gram" + "_with_a_long_label" * 4
 MARKUP = "the <b>dog</b> sees “the” <script>document.title='ran'</script> dog."
 CURLY = "the dog’s ball wants a duck & \\end{deptext} 50% #1_^~$ 狗."
 
@@ -77,7 +77,7 @@ def plain(markup):
 def table_in(page, marker):
     """The cells of the first table body after `marker`."""
     body = re.search(rf"(?s){marker}.*?<tbody>(.*?)</tbody>", page.text)[1]
-    rows = re.findall(r"(?s)<tr.*?</tr>", body)
+    rows = re.findall(r'(?s)<tr(?! class="group").*?</tr>', body)
     return [[plain(cell) for cell in re.findall(r"(?s)<t[hd].*?</t[hd]>", row)] for row in rows]
 
 

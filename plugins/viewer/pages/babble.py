@@ -21,8 +21,9 @@ def show() -> str:
     groups, lack = {}, None
     try:
         groups["all"] = np.arange(library().size(entry).sentences)
-        marks = library().standing(entry, setting).marks
-        groups |= {mark.name: np.flatnonzero(marks == code) for code, mark in enumerate(MARKS)}
+        if entry is not setting.input:
+            marks = library().standing(entry, setting).marks
+            groups |= {mark.name: np.flatnonzero(marks == code) for code, mark in enumerate(MARKS)}
     except Lacking as lacking:
         lack = lacking
     if not groups:
@@ -34,7 +35,7 @@ def show() -> str:
         setting=setting,
         entry=entry,
         lack=lack,
-        marks=[] if lack else MARKS,
+        marks=[mark for mark in MARKS if mark.name in groups],
         sizes={name: len(group) for name, group in groups.items()},
         shown=shown,
         paging=paging,

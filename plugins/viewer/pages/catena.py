@@ -66,14 +66,19 @@ def _start_page(setting: Setting, entry: Entry, error: str = "") -> str:
 
 
 def _catena_page(setting: Setting, catena: str) -> str:
-    learner = asked_choice("learner", list(setting.learners))
+    entries = [
+        entry
+        for entry in setting.entries
+        if not (entry.is_silent or entry.is_null or entry.is_reared_input)
+    ]
+    learners = [name for name, stages in setting.learners.items() if not stages[0].is_null]
+    learner = asked_choice("learner", learners or list(setting.learners))
     pairs, paging, no_pairs = None, None, None
     try:
         pairs = pairs_with(catena, library(), setting.learners[learner])
         paging = asked_page(len(pairs.rows), _PAGE_SIZE)
     except Lacking as lacking:
         no_pairs = lacking
-    entries = [entry for entry in setting.entries if not entry.is_silent]
     rows = {entry: _row(catena, entry) for entry in library().in_reading_order(entries, "catenae")}
     has_neighbours = any(library().neighbours(entry) for entry in setting.entries)
     return render_template(
@@ -83,6 +88,7 @@ def _catena_page(setting: Setting, catena: str) -> str:
         rules=library().rules(setting),
         rows=[rows[entry] for entry in entries],
         no_neighbours=None if has_neighbours else library().remedies.for_neighbours(),
+        learners=learners,
         learner=learner,
         pairs=pairs,
         paging=paging,

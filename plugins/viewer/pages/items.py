@@ -4,8 +4,17 @@ from flask import Blueprint, abort, render_template
 
 from harness.helpers.text import public_labels
 
-from ..addresses import asked_choice, asked_entry, asked_page, asked_setting, given, library
-from ..differences import ORDERS, Differences, groups_in, is_pseudo, items_of, scores_in
+from ..addresses import asked_choice, asked_page, asked_setting, given, library
+from ..differences import (
+    ORDERS,
+    Differences,
+    Scorer,
+    groups_in,
+    is_pseudo,
+    items_of,
+    scorers_of,
+    scores_in,
+)
 from ..lacking import Lacking
 from ..settings import Entry, Setting, leading
 
@@ -25,9 +34,10 @@ def show() -> str:
         raise library().remedies.for_items()
     tests = {name: metric for metric, name in public_labels(scored).items()}
     test = asked_choice("test", list(tests))
-    entries = scored[tests[test]]
-    first, second = _asked_two(setting, entries, test)
-    ours, theirs = (items_of(library(), entry, tests[test]) for entry in (first, second))
+    metric = tests[test]
+    scorers = [each for entry in scored[metric] for each in scorers_of(library(), entry, metric)]
+    first, second = _asked_two(setting, scorers, test)
+    ours, theirs = (items_of(library(), each, metric) for each in (first, second))
     scores, groups = scores_in(ours, theirs), groups_in(ours)
     if not scores:
         raise Lacking(f"The items of {test} have no score by which to compare two learners.")
@@ -40,7 +50,7 @@ def show() -> str:
         setting=setting,
         tests=tests,
         test=test,
-        samples=[(entry.name, entry.title) for entry in entries],
+        samples=[(each.name, each.title) for each in scorers],
         first=first,
         second=second,
         scores={name: name.replace("_", " ") for name in scores},
@@ -57,13 +67,17 @@ def show() -> str:
     )
 
 
-def _asked_two(setting: Setting, entries: list[Entry], test: str) -> tuple[Entry, Entry]:
+def _asked_two(setting: Setting, scorers: list[Scorer], test: str) -> tuple[Scorer, Scorer]:
     """By default two learners at their best or, of a lone learner, its best stage and its first."""
-    best = [each for each in map(leading, setting.learners.values()) if each in entries]
-    defaults = [*best, *entries]
-    first = asked_entry(setting, "first") or defaults[0]
-    second = asked_entry(setting, "second") or next((e for e in defaults if e is not first), first)
-    for entry in (first, second):
-        if entry not in entries:
-            abort(404, f"{entry.title} has no items of {test}.")
-    return first, second
+
+    def asked(key: str) -> Scorer | None:
+        name = given(key)
+        found = next((each for each in scorers if each.name == name), None)
+        if name and not found:
+            abort(404, f"{name} has no items of {test}.")
+        return found
+
+    best = [leading(stages) for stages in setting.learners.values()]
+    defaults = sorted(scorers, key=lambda each: each.entry not in best)
+    first = asked("first") or defaults[0]
+    return first, asked("second") or next((each for each in defaults if each != first), first)

@@ -1,5 +1,7 @@
 """The first page, and a search's curves and sentences."""
 
+from difflib import get_close_matches
+
 from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
@@ -47,6 +49,8 @@ def _results_page(setting: Setting, query: Query, results: list[Result]) -> str:
         query=query,
         results=results,
         chosen=chosen,
+        is_found=any(len(each.all.sentences) for each in results if each.all),
+        similar_names=get_close_matches(query.typed, library().constructions, 1, cutoff=0.8),
         has_clean=has_clean,
         only_clean=only_clean,
         charts=charts_of({entry: count.rate for entry, count in counts.items()}),

@@ -68,7 +68,7 @@ def test_a_search_leads_by_its_curve_to_sentences_and_a_tree(reader):
     assert reader.reads(".chart .axis")[1::2] == ["Words seen", "Age in months"]
     assert reader.reads(".chart figcaption span")[0] == GRAM
     assert len(reader.reads(".chart > svg .shuffled")) == 2
-    reader.goes(reader.finds(".chart:nth-child(2) a:last-child circle").click)
+    reader.goes(reader.finds(".chart:nth-child(2) a:last-child circle:last-child").click)
     assert reader.reads("#sentences h2")[0].endswith("in child, 35 mo")
     assert set(reader.reads(".sentence")) == {MARKUP}
     assert set(reader.reads(".sentence mark")) == {"<b>dog</b> sees"}
@@ -123,7 +123,7 @@ def test_a_catena_leads_to_its_neighbours_and_pairs(reader):
 
 def test_items_are_turned_round(reader):
     reader.opens("items")
-    assert reader.reads("#items th")[1:3] == [f"{GRAM}, stage 2", f"{GRAM}, stage 1"]
+    assert reader.finds("#compared").text == f"First: {GRAM}, stage 2\nSecond: {GRAM}, stage 1"
     assert reader.reads("#items td p")[0] == MARKUP  # which stage 1 never heard
     Select(reader.finds("[name=order]")).select_by_visible_text("the second leads")
     reader.goes(reader.finds(".choices button").click)

@@ -35,7 +35,7 @@ from support.viewer import (
 
 import harness
 from harness.helpers.text import count_words
-from harness.testing import ToyCorpus, ToyModel, ToyParser
+from harness.testing import ToyCorpus, ToyParser
 
 BEST = f"{GRAM}, stage 2"
 
@@ -88,6 +88,7 @@ def has_amod(sentence):
     [
         ("pattern { N -[amod]-> A }", has_amod),
         ("[_ADJ _NOUN]", has_amod),
+        ("@amod _NOUN", has_amod),
         ("WANTS a", lambda sentence: re.search(r"\bwants a\b", sentence.text)),
         ("dog's ball", lambda sentence: "dog’s ball" in sentence.text),
         ("do", lambda sentence: False),
@@ -245,6 +246,19 @@ def test_a_bad_address_gets_a_sentence(get, path, keys, status, words):
     assert words in plain(get(path, status, **keys).text)
 
 
+@pytest.mark.parametrize(
+    ("typed", "words"),
+    [
+        ("the *", "stars have no special meaning"),
+        ("[don't know]", "a parser may split"),
+        ("double object", "There is also the construction double-object."),
+    ],
+)
+def test_a_search_that_finds_nothing_gets_a_hint(get, typed, words):
+    assert words in plain(get("/", q=typed).text)
+    assert words not in plain(get("/", q="[the dog]").text + get("/", q="the dog").text)
+
+
 def test_the_name_of_a_file_is_searched_for_and_not_opened(get, tmp_path):
     (file := tmp_path / "request.txt").write_text("[the _NOUN]", "utf-8")
     assert "0 sentences in" in plain(get("/", q=str(file)).text)
@@ -282,19 +296,23 @@ def test_a_folder_of_the_release_shows_its_babble(tmp_path):
         assert "from harness 0.1" in get(path, **keys).text
 
 
-def test_every_size_seed_and_rearing_can_be_reached(tmp_path, blank_figures):
-    run = harness.run(
+@pytest.fixture(scope="module")
+def reared(tmp_path_factory):
+    return harness.run(
         corpus=ToyCorpus(size=300),
-        model=ToyModel(stages=2),
+        model="ngram:snapshots=2,order=2,label=toy",
         parser=ToyParser,
         words=[500, 1000],
         seed=[1, 2],
-        without="pattern { N -[amod]-> A; A [form=red] }",
+        rearing="without:request=[big _NOUN],label=no big",
         metric="generalisation",
-        out=tmp_path / "run",
+        out=tmp_path_factory.mktemp("reared") / "run",
         quiet=True,
     )
-    get = getter(run.folder)
+
+
+def test_every_size_seed_and_rearing_can_be_reached(reared):
+    get = getter(reared.folder)
     listed = re.search(r'(?s)id="settings".*?</details>', get("/").text)[0]
     names = [plain(each) for each in re.findall(r"<li>.*?</li>", listed)]
     assert len(names) == 4
@@ -302,10 +320,40 @@ def test_every_size_seed_and_rearing_can_be_reached(tmp_path, blank_figures):
     for name in names:
         links = re.findall(r'href="/babble\?([^"]*sample=[^"]*)"', get("/", setting=name).text)
         reached += [sentences_in(get("/babble", **parse_qs(plain(each)))) for each in links]
-    stored = [each for each in run.samples() if each.folders]
+    stored = [each for each in reared.samples() if each.folders]
+    stored = [each for each in stored if each.stage or "(null)" not in str(each.at.rearing)]
     assert any(each.at.rearing and each.stage for each in stored)
     assert sorted(filter(None, reached)) == sorted(each.sentences[:100] for each in stored)
-    assert 'class="curve colour-1 reared"' in get("/", q="[_ADJ _NOUN]").text
+
+
+def test_a_reared_learner_follows_its_ordinary_one_and_precedes_its_control_and_null(reared):
+    page = getter(reared.folder)("/", q="[big _NOUN]")
+    rates = rates_in(page)
+    assert list(rates)[-9:-2] == [
+        "toy, reared no big, stage 2",
+        "toy, control for “no big”, stage 2",
+        "toy, null for “no big”, stage 2",
+        "input",
+        "input, reared no big",
+        "input, control for “no big”",
+        "held-out",
+    ]
+    assert number(rates["toy, reared no big, stage 2"][0]) == 0
+    assert number(rates["toy, null for “no big”, stage 2"][0]) > 0
+    assert 'class="curve colour-1 reared"' in page.text
+
+
+def test_a_reared_learners_pairs_are_compared_with_its_controls(reared):
+    items = reared.items("generalisation", words=1000, seed=1).set_index("good")
+    margins = [
+        items[f"log_probability_good{own}"] - items[f"log_probability_bad{own}"]
+        for own in ("", "_control")
+    ]
+    rows = table_in(getter(reared.folder)("/items"), 'id="items"')
+    assert len(rows) == len(items) > 1
+    for texts, *shown in rows:
+        first, second = (each[texts.partition(" * ")[0]] for each in margins)
+        assert [*map(number, shown)] == approx([first, second, first - second], abs=0.006)
 
 
 def test_the_command_serves_this_computer_alone_and_writes_nothing(run, cli):
