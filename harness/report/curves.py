@@ -56,7 +56,7 @@ def size_figure(plot: Plot) -> Figure:
     return _grid("size-curves", f"Curves over sizes: {plot.title}", caption, plot, _draw_sizes)
 
 
-@action(5, "matplotlib")
+@action(6, "matplotlib")
 def draw_curves(job: Job, plot: Plot) -> None:
     figures = _in_pages(stage_figure, plot)
     lead = plot.lead or plot.headings[0]
@@ -66,7 +66,7 @@ def draw_curves(job: Job, plot: Plot) -> None:
                 CONTRAST if number == 1 else f"{CONTRAST}-{number}",
                 f"{lead} against {heading}: {plot.title}",
                 partial(_draw_contrast, plot=plot, across=heading, up=lead),
-                f"{caption} {_PATHS}{_ring(plot)}",
+                f"{caption} {_PATHS}{_ring(plot)}{_bars(plot)}",
                 _SMALL,
             )
         )

@@ -1,7 +1,9 @@
 """The tables that set stages and models beside the controls."""
 
+from collections import defaultdict
 from typing import Any
 
+from ..base.prose import listed
 from ..pipeline.measures import CUT
 from ..plugin.results import Status
 from ..runs.entries import SAMPLE
@@ -20,13 +22,16 @@ class Reasons:
     """Why values are missing or doubtful, gathered into the notes below a table."""
 
     def __init__(self) -> None:
-        self._places: dict[str, dict[str, None]] = {}
+        self._places: dict[str, dict[str, dict[str, None]]] = {}
+        """The samples, by reason and then by measure."""
         self._failures: set[str] = set()
 
-    def add(self, place: str, estimate: Estimate | None, reason: str = "") -> None:
+    def add(
+        self, sample: str, estimate: Estimate | None, reason: str = "", measure: str = ""
+    ) -> None:
         note = estimate.note if estimate else ""
         for each in filter(None, [reason] if note in reason else [note, reason]):
-            self._places.setdefault(each, {})[place] = None
+            self._places.setdefault(each, {}).setdefault(measure, {})[sample] = None
         if estimate and estimate.has_failure:
             self._failures.add(note)
 
@@ -40,7 +45,14 @@ class Reasons:
         return [*map(self._note, self._failures)]
 
     def _note(self, reason: str) -> str:
-        return f"{_some(list(self._places[reason]))}: {reason.rstrip('.')}."
+        measures_of: dict[str, list[str]] = defaultdict(list)
+        for measure, samples in self._places[reason].items():
+            measures_of[_some(list(samples))] += filter(None, [measure])
+        places = (
+            f"{listed(measures)} of {samples}" if measures else samples
+            for samples, measures in measures_of.items()
+        )
+        return f"{'; '.join(places)}: {reason.rstrip('.')}."
 
 
 def stage_sheet(panel: Panel) -> Sheet:
@@ -96,8 +108,8 @@ def rearing_sheet(ordinary: Panel, reared: list[Panel]) -> Sheet:
         for panel in (each for each in [ordinary, *reared] if model in each.best):
             rearing = panel.names("rearing", panel.at.rearing) if panel.at.rearing else "ordinary"
             rows.append(row(panel.best[model], rearing))
-    controls = (row(ordinary.baselines[name], "") for name in CONTROLS)
-    rows += filter(_has_value, controls)
+    rows += (row(ordinary.baselines[name], "") for name in CONTROLS)
+    rows = list(filter(_has_value, rows))
     name = ordinary.names.file_name("reared", ordinary.at)
     title = f"Reared learners beside the ordinary ones: {ordinary.title}"
     return _sheet(name, title, rows, [which_stages(ordinary)])
@@ -205,6 +217,6 @@ def _sheet(name: str, title: str, rows: list[dict[str, Any]], caption: list[str]
 
 def _some(names: list[str]) -> str:
     if len(names) <= _NAMES_IN_A_NOTE:
-        return "; ".join(names)
+        return listed(names)
     shown = names[: _NAMES_IN_A_NOTE - 1]
-    return f"{'; '.join(shown)} and {len(names) - len(shown)} more"
+    return listed([*shown, f"{len(names) - len(shown)} more"])

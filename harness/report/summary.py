@@ -9,9 +9,9 @@ from . import wording
 from .cells import Estimate, Sheet, write_cell
 from .lines import Line
 from .panels import Panel
-from .sentences import learner_sentence, unmeasured_note, verdict_sentences, written
+from .sentences import learner_sentence, listed, unmeasured_note, verdict_sentences, written
 from .sheets import Reasons
-from .verdicts import Finding, Standing, Verdict, standings_of
+from .verdicts import Finding, Standing, Verdict, ranking, standings_of
 from .wording import WORDINGS
 
 
@@ -74,6 +74,19 @@ class Summary:
         return [*self.verdicts, *(row.sentence for row in self.rows if row.sentence)]
 
     @property
+    def glance(self) -> str:
+        """The verdicts in a few words, for a run with several summaries."""
+        lead, learners = self.panel.lead, [each for each in self._standings if not each.is_children]
+        said = [f"{each.name} copies" for each in learners if each.copies]
+        places = ranking(learners, lead, self.panel) if lead else []
+        if lead and places:
+            best = [each.name for each in places if each.mean == places[0].mean]
+            verb = "has" if len(learners) == 1 else "leads with" if len(best) == 1 else "tie with"
+            value = written(places[0].mean, lead.answer.question)
+            said.insert(0, f"{listed(best)} {verb} {value} on {lead.heading}")
+        return "; ".join(said) or "no learner is ranked"
+
+    @property
     def terms(self) -> dict[str, str]:
         """Those that a reader needs for this screen alone."""
         terms = dict(wording.LEARNER)
@@ -124,14 +137,14 @@ class Summary:
         for standing in self._standings:
             for question in self._questions:
                 finding = standing.findings[question]
-                where = f"{standing.name}, {self.panel.gauges[question].heading}"
-                reasons.add(where, finding.estimate, finding.reason)
+                heading = self.panel.gauges[question].heading
+                reasons.add(standing.name, finding.estimate, finding.reason, heading)
             for measure in self.panel.plain_headings:
                 reasons.add(standing.name, standing.line[measure])
         for name in self._controls:
             for gauge in (self.panel.gauges[question] for question in self._questions):
                 estimate = self.panel.baselines[name][gauge.measure]
-                reasons.add(f"{name}, {gauge.heading}", estimate)
+                reasons.add(name, estimate, measure=gauge.heading)
         rows = []
         for row in self.rows:
             cells = zip(map(str, self.headings), map(str, row.cells), strict=True)
@@ -146,6 +159,8 @@ def _cell(finding: Finding, question: Question) -> Cell:
     if finding.verdict and finding.mean is None:
         return Cell("", finding.verdict)
     value = _value(finding.estimate, question)
+    if question == "new sentences" and finding.verdict:  # or "yes, 1%" would be the share copied
+        value += " new"
     if finding.null:
         value += f" against {_value(finding.null, question)}"
     copies = question == "new sentences" and finding.verdict is Verdict.YES

@@ -1,5 +1,7 @@
 """A run's results in the terminal."""
 
+import math
+
 from rich import box
 from rich.console import Console
 from rich.table import Table
@@ -7,7 +9,7 @@ from rich.text import Text
 
 from ..runs.results import Run
 from .cells import Sheet
-from .columns import column_groups, column_widths
+from .columns import column_groups, column_widths, group_width
 from .document import Document, Extent
 from .panels import Panel
 from .sections import Section
@@ -15,6 +17,7 @@ from .sections import Section
 _LAST = ("stages", "reared", "sizes", "model-differences")
 _WIDEST = 100
 _WIDEST_TEXT = 30
+_WRAPPED_ANSWER = 13
 
 
 def plain_console() -> Console:
@@ -54,7 +57,17 @@ def _show_answers(console: Console, document: Document) -> None:
         _show_sentences(console, section)
         for item in section.items:
             if isinstance(item, Sheet):
-                show_sheet(console, item)
+                show_sheet(console, item, _answer_widths(console, item) if section.summary else {})
+
+
+def _answer_widths(console: Console, sheet: Sheet) -> dict[str, int]:
+    """The answers are all text, which rich would squeeze until its words broke."""
+    widths = column_widths(sheet, _WIDEST_TEXT, wraps_headings=True)
+    if group_width(sheet.columns, widths) > console.width:
+        for column in sheet.columns[1:]:
+            longest_word = max(map(len, column.split()))
+            widths[column] = min(widths[column], max(longest_word, _WRAPPED_ANSWER))
+    return widths
 
 
 def _show_terms(console: Console, terms: dict[str, str], legends: list[str]) -> None:
@@ -80,16 +93,18 @@ def _place(sheet: Sheet) -> int:
     return _LAST.index(kind) if kind in _LAST else -1
 
 
-def show_sheet(console: Console, sheet: Sheet) -> None:
-    """Print a table, in several parts if it is too wide."""
+def show_sheet(console: Console, sheet: Sheet, fixed: dict[str, int] | None = None) -> None:
+    """Print a table, in several parts if it is too wide. `fixed` gives every column's width."""
     console.print(f"\n{sheet.title}", style="bold")
     if sheet.caption:
         console.print(sheet.caption, style="dim")
-    widths = column_widths(sheet, _WIDEST_TEXT, wraps_headings=False)
-    for columns in column_groups(sheet, widths, console.width):
+    widths = fixed or column_widths(sheet, _WIDEST_TEXT, wraps_headings=False)
+    for columns in column_groups(sheet, widths, console.width, 0 if fixed else math.inf):
         table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
         for column in columns:
-            if sheet.is_numeric(column):
+            if fixed:
+                table.add_column(Text(column), overflow="fold", width=fixed[column])
+            elif sheet.is_numeric(column):
                 table.add_column(Text(column), justify="right", no_wrap=True)
             else:
                 widest = None if column == columns[-1] else _WIDEST_TEXT

@@ -1,10 +1,12 @@
 """The rules by which each learner gets a yes, a no or a cannot tell, and by which one leads."""
 
+import statistics
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from ..plugin.answers import Question
 from ..plugin.results import INPUT_UNKNOWN, Result, Status
+from ..stats.seeds import margin_of
 from .cells import Estimate
 from .lines import Line
 from .panels import Gauge, Panel
@@ -135,9 +137,7 @@ def _finding(panel: Panel, gauge: Gauge, line: Line, standing: Standing) -> Find
         return Finding(estimate, Verdict.CANNOT_TELL, "its babble is mostly not words")
     if question == "abstraction":
         return _beyond_null(estimate, gauge, line)
-    return _between_controls(
-        estimate, panel.control("shuffled", gauge), panel.control("held-out", gauge)
-    )
+    return _between_controls(estimate, panel, gauge, line)
 
 
 def _copying(estimate: Estimate, held_out: float | None) -> Finding:
@@ -151,20 +151,31 @@ def _copying(estimate: Estimate, held_out: float | None) -> Finding:
     return Finding(estimate, Verdict.NO)
 
 
-def _between_controls(
-    estimate: Estimate, shuffled: float | None, held_out: float | None
-) -> Finding:
+def _between_controls(estimate: Estimate, panel: Panel, gauge: Gauge, line: Line) -> Finding:
     assert estimate.mean is not None
+    shuffled, held_out = panel.control("shuffled", gauge), panel.control("held-out", gauge)
     if shuffled is None or held_out is None:
         return Finding(estimate, Verdict.CANNOT_TELL, "a control has no value")
     if held_out <= shuffled:
         return Finding(estimate, Verdict.CANNOT_TELL, "held-out scores no higher than shuffled")
     way = (estimate.mean - shuffled) / (held_out - shuffled)
-    mark = shuffled + NEAR * (held_out - shuffled)
-    low, high = estimate.interval or (estimate.mean, estimate.mean)
-    if low < mark <= high:
-        return Finding(estimate, Verdict.CANNOT_TELL, "its interval spans the mark for a yes", way)
-    return Finding(estimate, Verdict.YES if low >= mark else Verdict.NO, way=way)
+    # A split moves a learner and its controls together, so each seed has its own mark.
+    floors = panel.baselines["shuffled"].by_seed(gauge.measure)
+    ceilings = panel.baselines["held-out"].by_seed(gauge.measure)
+    gaps = []
+    for seed, value in line.by_seed(gauge.measure).items():
+        floor, ceiling = floors.get(seed, shuffled), ceilings.get(seed, held_out)
+        gaps.append(value - (floor + NEAR * (ceiling - floor)))
+    gap = statistics.fmean(gaps)
+    if (margin := margin_of(gaps)) is not None:
+        low, high = gap - margin, gap + margin
+    elif estimate.interval:
+        low, high = (gap + end - estimate.mean for end in estimate.interval)
+    else:
+        low = high = gap
+    if low < 0 <= high:
+        return Finding(estimate, Verdict.CANNOT_TELL, "the interval spans the mark for a yes", way)
+    return Finding(estimate, Verdict.YES if low >= 0 else Verdict.NO, way=way)
 
 
 def _beyond_null(estimate: Estimate, gauge: Gauge, line: Line) -> Finding:

@@ -50,7 +50,10 @@ WORDINGS: dict[Question, Wording] = {
 }
 """A share of unknown words has no column or chapter. It only keeps a learner from being ranked."""
 
-LEARNER = {"learner": "a model that was trained on the input, which is most of the corpus"}
+LEARNER = {
+    "learner": "a model that was trained on the input, which is most of the corpus",
+    "stage": "a snapshot of it, of which the table has the best",
+}
 BABBLE = {"sample": "a learner's babble, the sentences that it makes up, or a control text"}
 CONTROL_TERMS = {
     "held-out": "a control, the rest of the corpus, which stands for real speech",
@@ -90,7 +93,8 @@ def rules_of(panel: Panel) -> list[str]:
         rules.append(
             f"On {' and on '.join(between)}, the answer is yes if the learner is at least "
             f"{NEAR:.0%} of the way from shuffled to held-out, and no if it is less. One cannot "
-            "tell if its interval spans that mark, or if held-out scores no higher than shuffled."
+            "tell if the interval of its distance from that mark, taken seed by seed, spans 0, or "
+            "if held-out scores no higher than shuffled."
         )
     if "new sentences" in gauges:
         rules.append(

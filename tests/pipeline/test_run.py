@@ -158,6 +158,10 @@ def test_a_stage_that_babbles_nothing_usable_is_undefined(cli, tmp_path):
     [row] = rows(tmp_path / "r", measure="rho", stage="1")
     assert (row["value"], row["note"][:16]) == ("", "babbling gave up")
     assert "undefined" in shown.stdout
+    assert "(no babble: babbling gave up" in shown.stdout
+    assert "of faulty:fault=endless could not be measured" in (
+        tmp_path / "r/report.html"
+    ).read_text("utf-8")
     assert "nan" not in shown.stdout.lower()
 
 

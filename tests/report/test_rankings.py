@@ -3,6 +3,7 @@
 import csv
 import math
 
+import pytest
 from pytest import approx
 
 import harness
@@ -65,6 +66,16 @@ def test_three_corpora_that_agree_give_friedmans_p(tmp_path):
     )
     assert [float(row["mean rank difference"]) for row in found] == [1, 2, 1]
     assert [float(row["Friedman p"]) for row in found] == approx([math.exp(-3)] * 3)
+
+
+@pytest.mark.usefixtures("blank_figures")
+def test_models_that_tie_on_every_corpus_keep_their_rows(tmp_path):
+    corpora = [ToyCorpus(size=size) for size in (50, 60, 70)]
+    models = [Saying(stages=1, sentence=each) for each in ("a b", "a bb", "a bbb")]
+    cell = {"parser": Hanging, "model": models, "metric": RootLength, "babble_words": 20}
+    found = table(harness.run(**cell, corpus=corpora, out=tmp_path), "model-differences-corpora")
+    assert [float(row["mean rank difference"]) for row in found] == [0, 0, 0]
+    assert "the models tie on every corpus" in (tmp_path / "report.html").read_text("utf-8")
 
 
 class Flattening(ToyParser):

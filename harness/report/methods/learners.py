@@ -59,12 +59,12 @@ def _model(record: Record, model: str, trainings: list[Entry]) -> Iterator[str]:
     described = _chosen(trained[largest]) if trained[largest].methods else {}
     groups = defaultdict(list)
     for at, own in trained.items():
-        other = [
+        differing = [
             f"“{name}” was {value}"
             for name, value in _chosen(own).items()
             if described.get(name) != value
         ]
-        groups[listed(other)].append(at)
+        groups[listed(differing)].append(at)
     for other, places in groups.items():
         if other and len(groups) > 1:
             where = record.which(places, trained).removeprefix("the learners ")

@@ -1,9 +1,10 @@
 """The paragraphs on the corpus, and on the babble and its controls."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from ...base.prose import listed
+from ...base.prose import listed, spelt_count
 from ...study.coordinates import INPUT
 from .record import Record, about
 
@@ -29,7 +30,8 @@ def corpus_paragraph(record: Record) -> Iterator[str]:
 def samples_paragraph(record: Record) -> Iterator[str]:
     if not record.babble():
         return
-    yield "Each stage gave a sample of text, its babble."
+    yield "At each stage we drew a sample of text, its babble."
+    yield _empty_stages(record)
     every = [each.at.without("parser") for each in record.trainings if not each.at.rearing]
     sampled = {each.at.without("parser") for each in record.babble()}
     if silent := [at for at in every if at not in sampled]:
@@ -42,6 +44,17 @@ def samples_paragraph(record: Record) -> Iterator[str]:
         "in random order (shuffled)."
     )
     yield from record.for_each_corpus(partial(_control_size, record))
+
+
+def _empty_stages(record: Record) -> str:
+    empty = Counter(
+        record.names("model", str(entry.at.model))
+        for entry in record.babble()
+        for sentences in entry.examples.values()
+        if not sentences
+    )
+    each = (f"{spelt_count(count, 'sample')} of {name}" for name, count in empty.items())
+    return f"For want of usable text, {listed(each)} could not be measured." if empty else ""
 
 
 def _comes_split(record: Record, corpus: str) -> bool:

@@ -30,7 +30,7 @@ def first_stage(stages: list[Sample], rule: str | int) -> Sample:
     for stage in earlier:
         if stage.numbers.get("coverage", -1) >= needed:
             return stage
-    raise Undefined("no earlier stage holds 95% as many targets as the last")
+    raise Undefined("no earlier stage has 95% as many of the input's constructions as the last")
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ def rho(own: NDArray[Any], other: NDArray[Any]) -> Number:
     if np.ptp(own) == 0:
         return Undefined("a sample's catenae all have the same MI")
     if np.ptp(other) == 0:
-        return Undefined("the samples share none of these catenae")
+        return Undefined("the samples share none of their strongest constructions")
     return float(spearmanr(own, other).statistic)
 
 

@@ -59,4 +59,6 @@ def _statement(series: Series) -> str:
         said.append(
             "Children say other things than adults do, so a low ρ does not show a want of grammar."
         )
+    else:
+        said.append("Copying would score highly too, so ρ alone does not show generalisation.")
     return " ".join(said)

@@ -74,6 +74,11 @@ def test_two_samples_of_one_source_have_about_five_percent_marked(tmp_path):
     marked = results.query("measure in ('share_above_null', 'share_below_null')")
     assert len(marked) == 6
     assert 0.025 < marked.value.sum() / 3 < 0.09
+    shares = marked.pivot(index="seed", columns="measure", values="value")
+    beyond_chance = (shares.share_above_null - shares.share_below_null > 0.025).sum()
+    page = (tmp_path / "report.html").read_text("utf-8")
+    assert page.count("as abstraction predicts") == beyond_chance
+    assert page.count("and they did not") == 3 - beyond_chance > 0
 
 
 def test_a_tiny_sample_is_undefined_and_the_report_stands(tmp_path):
