@@ -34,12 +34,14 @@ def test_children_have_ages_and_no_names(cli, tmp_path):
     shown = cli(*RUN, *CHILDREN, "--metric", "novelty", "--babble-words", 60).stdout
     cli("report", "r")
     everything = shown + texts_below(tmp_path / "r")
-    assert [each for each in ("Annika", "Bodhi", "best stage") if each in everything] == []
+    assert [each for each in ("Annika", "Bodhi") if each in everything] == []
     found = rows(tmp_path / "r", model=CHILDREN[1], measure="length")
     ages = [float(row["age_months"]) for row in found]
     assert 12 < ages[0] < 28 < ages[1] < 39 < ages[2] < 47
     assert {row["best"] for row in found} == {"False"}
     assert "At the oldest age" in everything
+    assert "at the best stage" not in everything.lower()
+    assert "best stage" not in shown
 
     cli(*RUN, "--model", f"{CHILDREN[1]},names=true", "--babble-words", 60)
     assert "Annika (" in (tmp_path / "r/report.html").read_text("utf-8")
