@@ -46,7 +46,7 @@ def _what_was_removed(learner: Learner) -> str:
     sentences, share = learner.mean("removed_sentences"), learner.mean("removed_share")
     statement = f"The rearing removed {sentences:,.0f} sentences, or {share:.1%} of the words."
     if (slipped := learner.mean("slipped_through")) is not None:
-        return f"{statement} Roughly {slipped:,.0f} more slipped through."
+        return f"{statement} By a rough guess, {slipped:,.0f} more slipped through."
     if "slipped_through" in learner.outcomes[0].numbers:
         return f"{statement} They are too few, or too unlike, to tell how many slipped through."
     return statement

@@ -13,6 +13,8 @@ from harness.helpers.text import Conventions, attach_punctuation
 from ...pairs.reading import read_pairs
 
 _LOOKALIKES_ON_PAGE = 15
+# A learner hears a catena in long sentences and asides too, though it is not counted there.
+_EVERY_WORD = harness.Rules(max_length=1_000_000, dropped=())
 
 
 class Without(harness.Rearing):
@@ -71,7 +73,7 @@ class Without(harness.Rearing):
         return [index for index in range(len(text.sentences)) if index not in dropped]
 
     def targets(self, text: harness.Sample) -> list[int]:
-        found = set(text.search(self.request).sentences.tolist())
+        found = set(self._matches(text).sentences.tolist())
         if self._surface:
             holds = re.compile(self._surface, re.IGNORECASE).search
             found.update(index for index, each in enumerate(text.sentences) if holds(each))
@@ -83,7 +85,7 @@ class Without(harness.Rearing):
         if len(self.request.nodes) == 1:
             from .foils import pairs_with_foils
 
-            return pairs_with_foils(held_out, held_out.search(self.request))
+            return pairs_with_foils(held_out, self._matches(held_out))
         named = self.request.construction
         swap = self.swap or (named.swap if named else self.request.nodes[:2])
         pairs = harness.swapped_pairs(held_out, self.request, swap) if swap else []
@@ -95,7 +97,7 @@ class Without(harness.Rearing):
     def describe(self, text: harness.Sample, removed: Sequence[int]) -> harness.Findings:
         from .lookalikes import find_lookalikes
 
-        matches, targets = text.search(self.request), set(self.targets(text))
+        matches, targets = self._matches(text), set(self.targets(text))
         lookalikes = find_lookalikes(text, matches, targets)
         numbers = {
             "caught_by_surface_alone": len(targets) - len(matches.sentences),
@@ -125,6 +127,9 @@ class Without(harness.Rearing):
             "Learners were reared (Misra & Mahowald, 2024; Patil et al., 2024) without the "
             f"training and validation sentences that matched {request}{surface}{kept}."
         )
+
+    def _matches(self, text: harness.Sample) -> harness.Matches:
+        return self.request.search(text.treebank, _EVERY_WORD)
 
     @property
     def _surface(self) -> str:

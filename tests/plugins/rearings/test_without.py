@@ -119,6 +119,15 @@ class Forgetful(testing.ToyParser):
             yield [w._replace(relation="dep") if misses and w.upos == "ADJ" else w for w in words]
 
 
+def test_a_catena_is_withheld_from_sentences_too_long_to_count_it_in(tmp_path):
+    tails = ("", " and the frog sees the spoon" * 6)
+    lines = [f"the {c} frog {n}{tails[n % 2]}" for n in range(200) for c in ("red", "wet", "big")]
+    (tmp_path / "text.txt").write_text("\n".join(lines), "utf-8")
+    study = {**TOY, "corpus": tmp_path / "text.txt", "model": Sized(stages=1), "metric": "loss"}
+    run = harness.run(**study, without="[red]", out=tmp_path / "run")
+    assert heard(run, "without [red]") == [each for each in heard(run) if "red" not in each]
+
+
 def test_what_slips_through_is_estimated(tmp_path):
     study = {**TOY, "parser": Forgetful, "model": Sized(stages=1), "metric": "loss"}
     run = harness.run(
