@@ -68,7 +68,7 @@ def _for_paper(verdicts: Sequence[Verdict]) -> harness.Table:
     rows = [
         {"Measure": heading, **dict(zip(models, cells, strict=True))} for heading, cells in lines
     ]
-    title = f"Learners reared {learners[0].outcomes[0].rearing}"
+    title = "Learners beside their controls"
     return harness.Table("rearing", title, rows, _caption(learners[0]), True, quotes_text=False)
 
 

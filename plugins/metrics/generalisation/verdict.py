@@ -1,5 +1,6 @@
 """The rule by which a reared learner is said to generalise."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -56,7 +57,12 @@ class Learner:
         values = [each for each in given if isinstance(each, harness.Mean)]
         if len(values) < len(given):
             return None
-        return _widened(harness.Mean.of_means(values), values)
+        mean = _widened(harness.Mean.of_means(values), values)
+        if measure.startswith("preference"):
+            return _within(mean, 0, 1)
+        if measure.startswith("production"):
+            return _within(mean, 0, math.inf)
+        return mean
 
 
 @dataclass(frozen=True)
@@ -126,9 +132,14 @@ def _pooled(values: ByPair, is_share: bool = False) -> harness.Mean:
         else harness.Mean.of(of_pairs)
     )
     mean = _widened(over_pairs, [sum(own.values()) / len(own) for own in values.values()])
-    if is_share and mean.low is not None and mean.high is not None:
-        return harness.Mean(mean, max(0, mean.low), min(1, mean.high))
-    return mean
+    return _within(mean, 0, 1) if is_share else mean
+
+
+def _within(mean: harness.Mean, least: float, most: float) -> harness.Mean:
+    """An interval over few seeds may reach past the values that a share or a rate can take."""
+    if mean.low is None or mean.high is None:
+        return mean
+    return harness.Mean(mean, max(least, mean.low), min(most, mean.high))
 
 
 def _widened(over_items: harness.Mean, of_seeds: Sequence[float]) -> harness.Mean:

@@ -1,6 +1,7 @@
 """The verdict, on `demo`, where the truth is known."""
 
 import json
+import re
 from itertools import pairwise
 
 import pytest
@@ -95,3 +96,13 @@ def test_preference_is_the_share_of_pairs_won_and_the_control_wins_them(run):
 def test_it_cannot_tell_without_seeds_or_a_baseline(run, settings, remedy, tmp_path):
     assert set(verdicts(study(tmp_path, **settings)).values()) == {"cannot tell"}
     assert remedy in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_no_interval_of_a_share_or_a_rate_passes_its_bounds(run):
+    table = run.table("rearing")
+    first, last = (list(table["Measure"]).index(each) for each in ("Preference", "Production"))
+    shares, rates = table.iloc[[first, first + 2, first + 3]], table.iloc[last:]
+    for rows, most in ((shares, 1), (rates, 1000)):
+        ends = [float(each) for each in re.findall(r"-?\d+\.\d+", " ".join(rows["bigram"]))]
+        assert ends
+        assert all(0 <= end <= most for end in ends)
