@@ -30,12 +30,16 @@ def corpus_paragraph(record: Record) -> Iterator[str]:
 def samples_paragraph(record: Record) -> Iterator[str]:
     if not record.babble():
         return
-    yield "At each stage we drew a sample of text, its babble."
-    yield _empty_stages(record)
     every = [each.at.without("parser") for each in record.trainings if not each.at.rearing]
     sampled = {each.at.without("parser") for each in record.babble()}
-    if silent := [at for at in every if at not in sampled]:
-        yield f"No babble was taken from {record.which(silent, every, 'or')}."
+    silent = [at for at in every if at not in sampled]
+    if silent == every:
+        yield "From the learners of a rearing we drew a sample, their babble, at their best stage."
+    else:
+        yield "At each stage we drew a sample of text, its babble."
+        if silent:
+            yield f"No babble was taken from {record.which(silent, every, 'or')}."
+    yield _empty_stages(record)
     for say in (_sample_size, _overlong):
         yield from record.for_each_corpus(partial(say, record))
     yield (

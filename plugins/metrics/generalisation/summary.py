@@ -7,19 +7,19 @@ import harness
 from .verdict import FEWEST_SEEDS, Learner, Verdict
 
 _ROWS = {
-    "preference_control": "  its control",
-    "preference_null": "  null",
+    "preference_control": "Preference of its control",
+    "preference_null": "Preference of the null",
     "margin": "Margin, in bits",
-    "margin_control": "  its control",
+    "margin_control": "Margin of its control",
     "bits_lost": "Bits lost",
-    "bits_lost_null": "  null",
+    "bits_lost_null": "Bits lost by the null",
     "bits_per_word_lost_elsewhere": "Bits a word lost elsewhere",
-    "bits_per_word_lost_elsewhere_null": "  null",
+    "bits_per_word_lost_elsewhere_null": "The same for the null",
     "production": "Production",
-    "production_control": "  its control",
-    "production_null": "  null",
-    "production_shuffled": "  shuffled words",
-    "production_held_out": "  held-out text",
+    "production_control": "Production of its control",
+    "production_null": "Production of the null",
+    "production_shuffled": "The same in shuffled words",
+    "production_held_out": "The same in held-out text",
 }
 
 
@@ -57,7 +57,10 @@ def _for_paper(verdicts: Sequence[Verdict]) -> harness.Table:
     lines = [
         ("Verdict", [verdict.word for verdict in verdicts]),
         ("Preference", [_written(verdict.preference) for verdict in verdicts]),
-        ("  above the baseline", [_written(verdict.above_baseline) for verdict in verdicts]),
+        (
+            "Preference above the baseline",
+            [_written(verdict.above_baseline) for verdict in verdicts],
+        ),
     ]
     for measure, heading in _ROWS.items():
         digits = 3 if "elsewhere" in measure else 2

@@ -86,9 +86,7 @@ class Without(harness.Rearing):
             from .foils import pairs_with_foils
 
             return pairs_with_foils(held_out, self._matches(held_out))
-        named = self.request.construction
-        swap = self.swap or (named.swap if named else self.request.nodes[:2])
-        pairs = harness.swapped_pairs(held_out, self.request, swap) if swap else []
+        pairs = harness.swapped_pairs(held_out, self.request, self._swap) if self._swap else []
         return [(pair.good, pair.bad) for pair in pairs]
 
     def pairs_are_verified(self) -> bool:
@@ -125,8 +123,28 @@ class Without(harness.Rearing):
         kept = f", apart from a random {100 * self.keep:g}% of them" if self.keep else ""
         return (
             "Learners were reared (Misra & Mahowald, 2024; Patil et al., 2024) without the "
-            f"training and validation sentences that matched {request}{surface}{kept}."
+            f"training and validation sentences that matched {request}{surface}{kept}. "
+            f"{self._about_pairs()}"
+        ).strip()
+
+    def _about_pairs(self) -> str:
+        if self.pairs:
+            return "The minimal pairs for this construction were our own."
+        if len(self.request.nodes) == 1:
+            change = "a random word of another part of speech in the matched word's place"
+        elif self._swap:
+            change = f"the words {' and '.join(self._swap)} swapped"
+        else:
+            return ""
+        return (
+            "A minimal pair for this construction was a held-out sentence with a match, and the "
+            f"same with {change}; the twins were not verified to be ungrammatical."
         )
+
+    @property
+    def _swap(self) -> tuple[str, ...]:
+        named = self.request.construction
+        return self.swap or (named.swap if named else self.request.nodes[:2])
 
     def _matches(self, text: harness.Sample) -> harness.Matches:
         return self.request.search(text.treebank, _EVERY_WORD)

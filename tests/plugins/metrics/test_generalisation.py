@@ -106,3 +106,10 @@ def test_no_interval_of_a_share_or_a_rate_passes_its_bounds(run):
         ends = [float(each) for each in re.findall(r"-?\d+\.\d+", " ".join(rows["bigram"]))]
         assert ends
         assert all(0 <= end <= most for end in ends)
+
+
+def test_the_methods_say_who_babbled_and_how_the_pairs_were_made(run):
+    page = (run.folder / "report.html").read_text("utf-8")
+    assert "at their best stage" in page
+    assert "At each stage we drew" not in page
+    assert "a random word of another part of speech" in page
