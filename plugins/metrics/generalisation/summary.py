@@ -59,7 +59,7 @@ def _for_paper(verdicts: Sequence[Verdict]) -> harness.Table:
         ("Preference", [_written(verdict.preference) for verdict in verdicts]),
         (
             "Preference above the baseline",
-            [_written(verdict.above_baseline) for verdict in verdicts],
+            [_written(each.above_baseline) for each in verdicts],
         ),
     ]
     for measure, heading in _ROWS.items():

@@ -83,7 +83,7 @@ def test_preference_is_the_share_of_pairs_won_and_the_control_wins_them(run):
     assert all("your" in good.lower() for good in items["good"])
     assert set(items["bad"]).isdisjoint(items["good"])
     numbers = run.results.query("model == 'bigram' and seed == 1").set_index("measure")["value"]
-    won = items["log_probability_good"] > items["log_probability_bad"]
+    won = items["good_log_probability"] > items["bad_log_probability"]
     assert numbers["preference"] == pytest.approx(won.mean())
     assert numbers["preference_control"] > 0.9
     assert numbers["production"] == 0 < numbers["production_held_out"]
