@@ -1,5 +1,6 @@
 """The files in a folder or a zip."""
 
+import io
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
@@ -10,12 +11,14 @@ from ..base.folders import files_and_outputs, is_our_output
 from ..base.labels import by_number
 from ..base.limits import check_unpacked
 from ..base.opening import File
+from .reopening import ReopenedFile
 from .strays import why_stray
 
 # Word, Excel, OpenDocument and EPUB files are zips too.
 _MARKS_OF_A_DOCUMENT = {"[Content_Types].xml", "mimetype"}
 _UNPACKABLE = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
 _ENCRYPTED = 0x1
+_BUFFER_BYTES = 1 << 16
 
 
 class Member(NamedTuple):
@@ -63,7 +66,7 @@ def _open_zip(path: Path) -> zipfile.ZipFile | None:
         with path.open("rb") as file:
             if file.read(4) not in (b"PK\x03\x04", b"PK\x05\x06"):
                 return None
-        archive = zipfile.ZipFile(path)
+        archive = zipfile.ZipFile(io.BufferedReader(ReopenedFile(path), _BUFFER_BYTES))
     except OSError as error:
         raise HarnessError(f"{path}: {error.strerror}. Give the path of a readable file.") from None
     except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:

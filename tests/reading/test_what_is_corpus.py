@@ -106,6 +106,20 @@ def test_a_folder_of_zips_gives_a_transcript_that_two_hold_once(tmp_path, caplog
     assert "pool: left out 12 sentences of documents repeating another" in caplog.text
 
 
+def test_more_zips_are_read_than_files_may_be_open(tmp_path):
+    resource = pytest.importorskip("resource", reason="Windows sets no such limit")
+    said = [f"sheep {number}" for number in range(1, 301)]
+    for number, words in enumerate(said):
+        folder = fill(tmp_path / str(number), {"1.cha": chat(f"{words} .")})
+        zipped(folder, tmp_path / f"pool/{number}.zip")
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (256, limits[1]))  # as on macOS
+    try:
+        assert read(tmp_path / "pool") == [f"{words}." for words in said]
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+
+
 def test_one_script_at_two_ages_is_two_recordings(tmp_path):
     fill(tmp_path, {f"{age}.cha": chat(*story("Al"), ages={"CHI": f"{age};"}) for age in (2, 3)})
     assert read(tmp_path) == story("Al") * 2
