@@ -11,6 +11,8 @@ from .files import digest
 _START_OF_PATH = r"(?:(?<==)|^(?=[./~]|[A-Za-z]:/|[^:]*\.\w+(?::|$)))"
 # A comma or colon may be part of a folder's name, unless another option follows it.
 _FOLDERS = re.compile(rf"{_START_OF_PATH}(?:(?![,:]\s*[A-Za-z_][\w-]*\s*=).)*/(?=[^/,:])")
+# The slashes in a Grew request, which a label may cut short, enclose regular expressions.
+_REQUEST = re.compile(r"(\bpattern\s*\{.*[}…])")
 
 
 def slug(label: str) -> str:
@@ -28,9 +30,11 @@ def plain_name(label: str, length: int = 32) -> str:
 
 def short(label: str) -> str:
     """A label without the folders of the paths in it, as any system writes them."""
-    with_slashes = label.replace("\\", "/") if _has_windows_path(label) else label
-    shortened = _FOLDERS.sub("", with_slashes)
-    return label if shortened == with_slashes else shortened
+    before, *request_and_after = _REQUEST.split(label, maxsplit=1)
+    if not request_and_after:
+        return _without_folders(label)
+    request, after = request_and_after
+    return _without_folders(before) + request + _without_folders(after)
 
 
 def public_labels(labels: Iterable[str]) -> dict[str, str]:
@@ -49,6 +53,12 @@ def by_number(name: Path | str) -> list[tuple[float, str]]:
     """A sort key that puts `step-9` before `step-10`."""
     parts = re.split(r"(\d+(?:\.\d+)?)", str(name).lower())
     return [(float(part), "") if place % 2 else (-1, part) for place, part in enumerate(parts)]
+
+
+def _without_folders(label: str) -> str:
+    with_slashes = label.replace("\\", "/") if _has_windows_path(label) else label
+    shortened = _FOLDERS.sub("", with_slashes)
+    return label if shortened == with_slashes else shortened
 
 
 def _has_windows_path(label: str) -> bool:

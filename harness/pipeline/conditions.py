@@ -117,7 +117,7 @@ class Condition:
     def add_learner(self, model: Chosen[Model], seed: int) -> None:
         split, plugin, threads = self.split, model.plugin, self.split.study.training_threads
         asks_more = plugin.needs_corpus or plugin.brings_text
-        arguments = {
+        arguments: dict[str, Any] = {
             "model": plugin,
             "input": self.text,
             "validation": split.text / "validation",

@@ -49,7 +49,7 @@ class PlannedRearing:
         label = f"rear {short(self.chosen.label)}"
         self.step = self.split.graph.add(Step(label, rearing.rear, arguments, seed=self.split.seed))
 
-    def plan_conditions(self, output: Artifact) -> None:
+    def plan_conditions(self, output: Artifact, with_null: bool) -> None:
         """Whether a control is needed shows only in the output of `step`."""
         self._add_condition(REARED, self.chosen.label, output.facts[REWORDED])
         if not self.chosen.plugin.defines("targets"):
@@ -57,7 +57,8 @@ class PlannedRearing:
         removed_share = SavedFindings.load(output.path).numbers[REMOVED_SHARE].value or 0
         if removed_share > _MOST_LOST_WITHOUT_CONTROL:
             self._add_condition(CONTROL, control_of(self.chosen.label))
-        self._add_condition(NULL, null_of(self.chosen.label))
+        if with_null:
+            self._add_condition(NULL, null_of(self.chosen.label))
 
     def plan_experiments(self, measurers: list[Measurer]) -> Iterator[Measure]:
         """One for each metric and reared learner whose trainings have ended well, once."""

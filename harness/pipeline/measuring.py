@@ -15,7 +15,9 @@ from ..plugin.returns import checked_findings
 from ..plugin.sample import Input, Sample, Series
 from ..text.storage import TextFacts
 
-LIBRARIES = ("numpy", "matplotlib")
+CORE = "langacq-harness"
+"""Metrics and rearings call on the core's search and frames, which a release may mend."""
+LIBRARIES = ("numpy", "matplotlib", CORE)
 
 
 @dataclass(frozen=True, kw_only=True)

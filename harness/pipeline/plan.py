@@ -78,18 +78,19 @@ class Plan:
         pairs = product(self.conditions, self.matrix.rearings)
         self.rearings = [PlannedRearing(rearing, condition) for condition, rearing in pairs]
         self.graph.run(dry=dry)
+        with_null = any(each.plugin.defines("measure_rearing") for each in self.matrix.metrics)
         for rearing in self.rearings:
             outcome = self.graph.outcome(rearing.step)
             if isinstance(outcome, Failure):
                 raise HarnessError(f"Rearing {short(rearing.chosen.label)}: {outcome.cause}")
             if outcome:
-                rearing.plan_conditions(outcome)
+                rearing.plan_conditions(outcome, with_null)
                 self.conditions += rearing.conditions.values()
 
     def run(self, dry: bool = False) -> None:
         for condition in self.conditions:
             for model, seed in product(self.matrix.models, condition.split.seeds):
-                if not (condition.reared and model.plugin.brings_text):
+                if not condition.reared or model.plugin.can_be_reared():
                     condition.add_learner(model, seed)
             self._in_training += [(condition, learner) for learner in condition.learners]
             self._plan_controls(condition)

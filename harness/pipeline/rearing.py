@@ -12,10 +12,11 @@ from ..plugin.job import Job
 from ..plugin.rearing import Rearing
 from ..plugin.returns import checked_findings, checked_heard, checked_pairs, checked_targets
 from ..plugin.sample import Sample
+from ..text.bare import bare_words
 from ..text.sampling import in_random_order, of_same_lengths
 from ..text.sentences import count_words
 from ..text.storage import load_sentences, load_table, rows_of, save_text, with_sentences
-from .measuring import GivenSample
+from .measuring import CORE, GivenSample
 
 REARED, CONTROL, NULL = "reared", "control", "null"
 """The folders of a rearing's output, each with a training and a validation text."""
@@ -25,7 +26,7 @@ REMOVED_SHARE = "removed_share"
 _REMOVED_ON_PAGE = 20
 
 
-@action(1, "numpy")
+@action(2, "numpy", CORE)
 def rear(job: Job, rearing: Rearing, training: GivenSample, validation: GivenSample) -> None:
     for part, given in (("training", training), ("validation", validation)):
         text = given.opened(job)
@@ -51,14 +52,18 @@ def rear(job: Job, rearing: Rearing, training: GivenSample, validation: GivenSam
             _findings(rearing, text, removed).save(job.folder)
 
 
-@action(1)
+@action(2, CORE)
 def probe(job: Job, rearing: Rearing, held_out: GivenSample, input: Artifact) -> None:
     """A sentence that the control has heard would measure its memory, so those are left out."""
-    text, known = held_out.opened(job), set(load_sentences(input.path))
+    text = held_out.opened(job)
+    heard = set(map(bare_words, set(load_sentences(input.path))))
     targets = {text.sentences[index] for index in checked_targets(rearing, text)}
-    new = [sentence for sentence in dict.fromkeys(text.sentences) if sentence not in known]
-    pairs = dict.fromkeys(checked_pairs(rearing, text))
-    usable = [(good, bad) for good, bad in pairs if good != bad and known.isdisjoint((good, bad))]
+    new = [each for each in dict.fromkeys(text.sentences) if bare_words(each) not in heard]
+    usable = [
+        (good, bad)
+        for good, bad in dict.fromkeys(checked_pairs(rearing, text))
+        if good != bad and bare_words(good) not in heard and bare_words(bad) not in heard
+    ]
     found = {
         "targets": [sentence for sentence in new if sentence in targets],
         "others": [sentence for sentence in new if sentence not in targets],
@@ -111,6 +116,9 @@ def _findings(rearing: Rearing, text: Sample, removed: list[int]) -> Findings:
         "removed_sentences": len(removed),
         REMOVED_SHARE: sum(words[index] for index in removed) / sum(words),
     }
+    if rearing.defines("targets"):
+        kept = set(checked_targets(rearing, text)).difference(removed)
+        findings.numbers["targets_heard"] = len(kept)
     rows = [{"sentence": text.sentences[index]} for index in removed]
     table = Table("removed", "The sentences that were removed", rows, rows_on_page=_REMOVED_ON_PAGE)
     findings.tables = [table, *findings.tables]

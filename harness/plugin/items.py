@@ -50,7 +50,7 @@ class SavedItems:
         import pyarrow as pa
         import pyarrow.parquet as pq
 
-        columns = {}
+        columns: dict[str, pa.ChunkedArray] = {}
         for name in self.files:
             with pq.ParquetFile(folder / name) as file:
                 part = file.read()

@@ -136,6 +136,10 @@ class Model(Component):
         """False for a model that learnt from other text, as a pretrained one did."""
         return True
 
+    def can_be_reared(self) -> bool:
+        """False if it ignores `training.sentences`, or has already learnt from the whole input."""
+        return not self.brings_text
+
 
 def recite(sentences: Sequence[str], babbling: Babbling) -> Iterator[str]:
     """Babble from a fixed text: each sentence once, in random order."""

@@ -1,13 +1,12 @@
 """Minimal pairs that are made from a sample, by swapping two words of each match."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from ..base.errors import HarnessError
+from ..text.bare import bare_words
 from ..text.language import is_unspaced
 from ..text.sentences import has_word
 from .capitals import Capitals
@@ -18,9 +17,6 @@ if TYPE_CHECKING:
 
 # Beside a word, these belong to it or join it to another, as in dogs' and well-known.
 _JOINERS = re.compile("['’-]")
-_WITHOUT_PUNCTUATION = {
-    code: None for code in range(0x10000) if unicodedata.category(chr(code))[0] in "PZ"
-}
 
 
 class Searchable(Protocol):
@@ -54,7 +50,8 @@ def swapped_pairs(
 
     Punctuation, and the capital that opens a sentence, stay where they are. A match gives no pair
     if either word is only part of a written one, as `'s` is of `what's`, or if the words in their
-    new order are those of a sentence in the sample or in `attested`, such as the input.
+    new order are those of a sentence in the sample or in `attested`, such as the input. Nor does a
+    sentence that is in `attested` itself, since a learner might only remember it.
     """
     matches, sentences = sample.search(request), sample.sentences
     nodes = list(matches.words)
@@ -65,14 +62,15 @@ def swapped_pairs(
     if not len(matches):
         return []
     swapper = _Swapper(matches.treebank, sentences)
-    said = set(map(_bare_words, {*chain(sentences, attested)}))
+    heard = set(map(bare_words, set(attested)))
+    said = heard.union(map(bare_words, sentences))
     pairs: dict[str, SwappedPair] = {}
     columns = (matches.sentence_of, matches.words[swap[0]], matches.words[swap[1]])
     for sentence, *words in zip(*(column.tolist() for column in columns), strict=True):
         good = sentences[sentence]
-        if good not in pairs:
+        if good not in pairs and bare_words(good) not in heard:
             bad = swapper.swapped(sentence, min(words), max(words))
-            if bad and _bare_words(bad) not in said:
+            if bad and bare_words(bad) not in said:
                 pairs[good] = SwappedPair(good, bad, sentence)
     return list(pairs.values())
 
@@ -123,8 +121,3 @@ class _Swapper:
             return True
         attached = text[: span.start].rpartition(" ")[2] + text[span.end :].partition(" ")[0]
         return not has_word(attached) and not _JOINERS.search(attached)
-
-
-def _bare_words(sentence: str) -> str:
-    """Without case, spaces or punctuation, so that `You can go.` attests `you can go?` too."""
-    return sentence.casefold().translate(_WITHOUT_PUNCTUATION)

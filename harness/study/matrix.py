@@ -37,7 +37,7 @@ class Matrix:
         )
         rearings = [each.ready() for each in choose_all("rearing", study.rearings, study)]
         metrics = [each.ready() for each in _metrics_for(rearings, study)]
-        if rearings and all(model.plugin.brings_text for model in models):
+        if rearings and not any(model.plugin.can_be_reared() for model in models):
             raise HarnessError(
                 "No model here learns from the input, so none can be reared. Add one."
             )
@@ -52,7 +52,7 @@ class Matrix:
             )
         if not any(rearing.plugin.defines("targets") for rearing in rearings):
             for metric in metrics:
-                if [*filter(metric.plugin.defines, Metric.one_of)] == ["measure_rearing"]:
+                if _measures_only_rearings(metric.plugin):
                     raise HarnessError(
                         f"{metric.label} measures learners that were reared without something. "
                         "Add --without, or leave the metric out."
@@ -131,3 +131,8 @@ def choose_all(setting: str, given: list[Any], study: Study) -> list[Chosen[Any]
                 f"Two of the {PLURALS[kind]} are called {one.label}. Give one a label=."
             )
     return list(chosen.values())
+
+
+def _measures_only_rearings(metric: Metric) -> bool:
+    others = [method for method in Metric.one_of if method != "measure_rearing"]
+    return not any(metric.defines(method) for method in others)

@@ -22,7 +22,7 @@ class Pair(NamedTuple):
 
 @dataclass(frozen=True)
 class Layout:
-    """What the user has said of the files. These are options of the metric."""
+    """What the user has said of the files."""
 
     good: str | None = None
     bad: str | None = None

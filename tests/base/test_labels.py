@@ -19,6 +19,8 @@ from harness.helpers.text import short
         ("/home/ann/Lee, Ann/a.txt", "a.txt"),
         ("split:training=/a/b.txt,test=~/c/d.txt", "split:training=b.txt,test=d.txt"),
         ("Brown/Adam", "Brown/Adam"),
+        ("without pattern { V [form=/give|gave/i] }", "without pattern { V [form=/give|gave/i] }"),
+        ("a:b=/c/d,e=pattern { V [form=/f/] },g=/h/i", "a:b=d,e=pattern { V [form=/f/] },g=i"),
         (r"=1+1 $\x$", r"=1+1 $\x$"),
     ],
 )

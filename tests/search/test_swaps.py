@@ -99,6 +99,10 @@ def test_an_order_that_somebody_said_is_not_taken_for_ungrammatical():
     assert bad_ones(*questions, "You can go|.", attested=["it is."]) == ["he will?"]
 
 
+def test_a_sentence_that_the_learner_heard_gives_no_pair():
+    assert bad_ones("is:a it:b|?", "will:a he:b|?", attested=["Is it!"]) == ["he will?"]
+
+
 @settings(max_examples=25)
 @given(st.lists(st.sampled_from(["a", "ab", "ba", "é", "a|,", "(|b|)"]), min_size=2), st.data())
 def test_punctuation_and_look_alike_words_stay_in_place(chunks, data):

@@ -2,16 +2,15 @@
 
 import logging
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Literal, Self
+from typing import Self
 
 from pydantic import PositiveInt, model_validator
 
 import harness
 from harness.helpers.text import clean, is_unspaced
 
-from ...pairs.reading import read_pairs
-from ...pairs.records import Layout, Pair
+from ...pairs.options import PairsFile
+from ...pairs.records import Pair
 from .accuracy import score_pairs
 from .differences import differences
 from .selection import Selection
@@ -26,7 +25,7 @@ _UNSPACED = (
 )
 
 
-class Acceptability(harness.Metric):
+class Acceptability(harness.Metric, PairsFile):
     """Accuracy on minimal pairs of sentences, by paradigm and stage."""
 
     compares_rearings = True
@@ -43,16 +42,6 @@ class Acceptability(harness.Metric):
         "of the Association for Computational Linguistics, 8, 377–392.",
     )
 
-    pairs: Path | None = None
-    """A file or folder: BLiMP, Zorro, CLAMS, MultiBLiMP or a table. By default the corpus's own."""
-    good: str | None = None
-    """The column of grammatical sentences, if it has a name of your own."""
-    bad: str | None = None
-    """The column of ungrammatical sentences."""
-    paradigm: str | None = None
-    """The column that sorts the pairs into paradigms."""
-    first: Literal["good", "bad"] | None = None
-    """Which sentence comes first, in a file with no header and no labels. Zorro has the bad."""
     request: harness.Request | None = None
     """Instead of `pairs`, make unverified ones from this construction in the held-out text."""
     swap: tuple[str, ...] = ()
@@ -68,10 +57,6 @@ class Acceptability(harness.Metric):
     def _fits_together(self) -> Self:
         if self.pairs and self.request:
             raise ValueError("give pairs or request. For both, repeat --metric")
-        if self._layout != Layout() and not self.pairs:
-            raise ValueError("good, bad, paradigm and first describe a file. Give it as pairs")
-        if (self.good is None) != (self.bad is None) or (self.good and self.good == self.bad):
-            raise ValueError("give good and bad together, with the names of two columns")
         if self.request:
             nodes_to_swap(self.request, self.swap)
         elif self.swap:
@@ -92,8 +77,7 @@ class Acceptability(harness.Metric):
         return f"{_MARGIN} {_UNVERIFIED}" if self.request else _MARGIN
 
     def ready(self) -> Self:
-        if self.pairs:
-            read_pairs(self.pairs, self._layout)
+        self.pairs_in_file()
         return self
 
     def check(self, corpus: harness.Corpus) -> None:
@@ -148,13 +132,9 @@ class Acceptability(harness.Metric):
             "as one half, averaged over paradigms."
         )
 
-    @property
-    def _layout(self) -> Layout:
-        return Layout(self.good, self.bad, self.paradigm, self.first)
-
     def _given(self, input: harness.Input) -> list[Pair]:
         if self.pairs:
-            return read_pairs(self.pairs, self._layout)
+            return self.pairs_in_file()
         if self.request:
             return made_pairs(input, self.request, nodes_to_swap(self.request, self.swap))
         own = input.corpus.minimal_pairs() if input.corpus else None

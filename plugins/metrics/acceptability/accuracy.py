@@ -2,15 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from math import isclose, isfinite, isnan
 
 import harness
 
 from ...pairs.records import Pair
-
-# Sums of the same terms in another order differ by rounding, which is no preference.
-_TIE_TOLERANCE = 1e-12
-_TIE = 0.5
+from ...pairs.scoring import TIE, Scores, scores_of
 
 
 def measure_name(paradigm: str, measure: str = "accuracy") -> str:
@@ -20,16 +16,11 @@ def measure_name(paradigm: str, measure: str = "accuracy") -> str:
 def score_pairs(sample: harness.Sample, pairs: dict[str, Pair]) -> harness.Findings:
     """`pairs` are by the names of their items."""
     paradigms, good, bad = zip(*pairs.values(), strict=True)
-    sentences = sorted({*good, *bad})
-    scores = dict(zip(sentences, sample.score(sentences), strict=True))
-    if any(map(isnan, scores.values())):
-        raise harness.Undefined("the model gives a sentence a score that is not a number")
-    correct = [_credit(scores[pair.good], scores[pair.bad]) for pair in pairs.values()]
-    margins = [scores[pair.good] - scores[pair.bad] for pair in pairs.values()]
+    scores = scores_of(sample, good, bad)
     numbers = {
-        **_accuracies(paradigms, correct),
-        "share_tied": harness.Mean.of_share(correct.count(_TIE), len(pairs)),
-        **_margins(paradigms, margins),
+        **_accuracies(paradigms, scores.correct),
+        "share_tied": harness.Mean.of_share(scores.correct.count(TIE), len(pairs)),
+        **_margins(paradigms, scores),
     }
     assert sample.model, "or it would have given no scores"
     items = {
@@ -37,17 +28,10 @@ def score_pairs(sample: harness.Sample, pairs: dict[str, Pair]) -> harness.Findi
         "paradigm": paradigms,
         "good": good,
         "bad": bad,
-        "good_log_probability": [scores[sentence] for sentence in good],
-        "bad_log_probability": [scores[sentence] for sentence in bad],
-        "margin": margins,
-        "correct": correct,
+        **vars(scores),
         "pseudo": [not sample.model.gives_probabilities] * len(pairs),
     }
     return harness.Findings(numbers, items=items)
-
-
-def _credit(good: float, bad: float) -> float:
-    return _TIE if isclose(good, bad, rel_tol=_TIE_TOLERANCE) else float(good > bad)
 
 
 def _accuracies(paradigms: Sequence[str], correct: list[float]) -> harness.Numbers:
@@ -56,10 +40,10 @@ def _accuracies(paradigms: Sequence[str], correct: list[float]) -> harness.Numbe
     return _with_their_mean("accuracy", shares)
 
 
-def _margins(paradigms: Sequence[str], margins: list[float]) -> harness.Numbers:
-    if not all(map(isfinite, margins)):
-        return {"margin": harness.Undefined("the model gives a sentence no finite score")}
-    grouped = _grouped(paradigms, margins).items()
+def _margins(paradigms: Sequence[str], scores: Scores) -> harness.Numbers:
+    if scores.no_margin:
+        return {"margin": scores.no_margin}
+    grouped = _grouped(paradigms, scores.margin).items()
     return _with_their_mean("margin", {paradigm: harness.Mean.of(own) for paradigm, own in grouped})
 
 

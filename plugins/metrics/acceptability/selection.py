@@ -46,7 +46,8 @@ class Selection:
         candidates = defaultdict(list)
         for candidate in _candidates(given, input, as_written):
             candidates[candidate.pair.paradigm].append(candidate)
-        pairs, paradigms = {}, {}
+        pairs: dict[str, Pair] = {}
+        paradigms = {}
         for name, every in candidates.items():
             known = [each for each in every if each.in_vocabulary]
             scored = (known if within_vocabulary else every)[:per_paradigm]

@@ -9,7 +9,7 @@ from .verdict import FEWEST_SEEDS, Learner, Verdict
 _ROWS = {
     "preference_control": "Preference of its control",
     "preference_null": "Preference of the null",
-    "margin": "Margin, in bits",
+    "margin": "Margin (natural log)",
     "margin_control": "Margin of its control",
     "bits_lost": "Bits lost",
     "bits_lost_null": "Bits lost by the null",

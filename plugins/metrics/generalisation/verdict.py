@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import fmean
 from typing import Self
 
 import harness
@@ -44,25 +45,31 @@ class Learner:
     @cached_property
     def correct(self) -> ByPair:
         """1 where it prefers the good sentence, 0 where the bad one, and a half for a tie."""
-        tested = ((each.seed, each.items) for each in self.outcomes)
-        return {
-            seed: dict(zip(items["item"], items["correct"], strict=True))
-            for seed, items in tested
-            if items is not None
-        }
+        return self._by_pair("correct")
+
+    def preference(self, suffix: str = "") -> harness.Mean | None:
+        """Its own, or with the suffix `_control` or `_null` that of those learners."""
+        correct = self._by_pair(f"correct{suffix}")
+        return _within(_pooled(correct, is_share=True), 0, 1) if correct else None
 
     def mean(self, measure: str) -> harness.Mean | None:
         """Over the seeds. None unless each has a value."""
+        if measure.startswith("preference"):
+            return self.preference(measure.removeprefix("preference"))
         given = [each.numbers.get(measure) for each in self.outcomes]
         values = [each for each in given if isinstance(each, harness.Mean)]
         if len(values) < len(given):
             return None
-        mean = _widened(harness.Mean.of_means(values), values)
-        if measure.startswith("preference"):
-            return _within(mean, 0, 1)
-        if measure.startswith("production"):
-            return _within(mean, 0, math.inf)
-        return mean
+        mean = _widened(_of_one_seed(values), values)
+        return _within(mean, 0, math.inf) if measure.startswith("production") else mean
+
+    def _by_pair(self, column: str) -> ByPair:
+        tested = ((each.seed, each.items) for each in self.outcomes)
+        return {
+            seed: dict(zip(items["item"], items[column], strict=True))
+            for seed, items in tested
+            if items is not None
+        }
 
 
 @dataclass(frozen=True)
@@ -75,10 +82,9 @@ class Verdict:
 
 
 def judge(learner: Learner, baseline: Learner | None, baseline_name: str) -> Verdict:
-    if not learner.correct:
-        why = learner.outcomes[0].numbers["preference"]
-        return Verdict(learner, CANNOT_TELL, f"{why}. Give the rearing pairs=FILE, or other swap=")
-    preference, gaps = _pooled(learner.correct, is_share=True), _gaps(learner, baseline)
+    preference, gaps = learner.preference(), _gaps(learner, baseline)
+    if preference is None:
+        return Verdict(learner, CANNOT_TELL, str(learner.outcomes[0].numbers["preference"]))
     above = _pooled(gaps) if gaps and learner is not baseline else None
 
     def verdict(word: str, reason: str) -> Verdict:
@@ -86,6 +92,8 @@ def judge(learner: Learner, baseline: Learner | None, baseline_name: str) -> Ver
 
     if not learner.plugin.input_is_known():
         return verdict(CANNOT_TELL, "it learnt from other text too, where nothing was withheld")
+    if heard := learner.mean("targets_heard"):
+        return verdict(CANNOT_TELL, f"it still heard {heard:,.0f} instances, by design")
     if baseline is None:
         return verdict(CANNOT_TELL, f"there is no baseline to outdo. Add --model {baseline_name}")
     if (pairs := min(map(len, gaps.values()), default=0)) < FEWEST_PAIRS:
@@ -99,7 +107,11 @@ def judge(learner: Learner, baseline: Learner | None, baseline_name: str) -> Ver
     if above is None:
         return verdict(NO_EVIDENCE, "it is the baseline, which others must outdo")
     if not _exceeds(preference, CHANCE):
-        return verdict(NO_EVIDENCE, "its preference for the withheld form is not clear of chance")
+        reason = "its preference for the withheld form is not clear of chance"
+        control = learner.preference("_control")
+        if control is not None and not _exceeds(control, CHANCE):
+            reason += ". Nor is that of its control, which heard the form, so check the pairs"
+        return verdict(NO_EVIDENCE, reason)
     if _exceeds(above, 0):
         reason = f"it prefers the withheld form more often than chance and than {baseline.model}"
         return verdict(GENERALISES, reason)
@@ -131,8 +143,16 @@ def _pooled(values: ByPair, is_share: bool = False) -> harness.Mean:
         if is_share
         else harness.Mean.of(of_pairs)
     )
-    mean = _widened(over_pairs, [sum(own.values()) / len(own) for own in values.values()])
-    return _within(mean, 0, 1) if is_share else mean
+    return _widened(over_pairs, [sum(own.values()) / len(own) for own in values.values()])
+
+
+def _of_one_seed(means: Sequence[harness.Mean]) -> harness.Mean:
+    """With the seeds' average interval. They may share their items, so it does not narrow."""
+    lows = [each.low for each in means if each.low is not None]
+    highs = [each.high for each in means if each.high is not None]
+    if len(lows) < len(means):
+        return harness.Mean(fmean(means))
+    return harness.Mean(fmean(means), fmean(lows), fmean(highs))
 
 
 def _within(mean: harness.Mean, least: float, most: float) -> harness.Mean:

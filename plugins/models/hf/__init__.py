@@ -62,6 +62,9 @@ class HuggingFace(Pretrained, NeuralModel, name="hf"):
         for source in self._sources():
             check_source(source, self.trust_remote_code)
 
+    def can_be_reared(self) -> bool:
+        return self.fine_tune and not self.trained_on_input
+
     def learn(self, training: harness.Training) -> Iterator[harness.Snapshot]:
         return self._fine_tuned(training) if self.fine_tune else self._as_they_are(training)
 

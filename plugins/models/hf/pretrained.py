@@ -60,6 +60,9 @@ class Pretrained(harness.Model):
     def input_is_known(self) -> bool:
         return self.trained_on_input
 
+    def can_be_reared(self) -> bool:
+        return False
+
     @property
     def _public_name(self) -> str:
         """With its commits, and without folders."""

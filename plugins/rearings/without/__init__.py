@@ -1,8 +1,8 @@
 """Withholding a construction."""
 
+import logging
 import re
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Annotated, Self
 
 from pydantic import Field, field_validator, model_validator
@@ -10,14 +10,15 @@ from pydantic import Field, field_validator, model_validator
 import harness
 from harness.helpers.text import Conventions, attach_punctuation
 
-from ...pairs.reading import read_pairs
+from ...pairs.options import PairsFile
+from ...pairs.records import Pair
 
 _LOOKALIKES_ON_PAGE = 15
 # A learner hears a catena in long sentences and asides too, though it is not counted there.
 _EVERY_WORD = harness.Rules(max_length=1_000_000, dropped=())
 
 
-class Without(harness.Rearing):
+class Without(harness.Rearing, PairsFile):
     """Drops the sentences that match a request. `--without REQUEST` is short for it."""
 
     needs = ("treebank",)
@@ -39,8 +40,6 @@ class Without(harness.Rearing):
     """A regular expression for more sentences to drop, such as `wanna`. Letter case is ignored."""
     swap: tuple[str, ...] = ()
     """Two of the request's nodes, whose words change places to make an ungrammatical twin."""
-    pairs: Path | None = None
-    """A file or folder of your own minimal pairs, to use in place of swapped ones."""
 
     @field_validator("surface")
     @classmethod
@@ -63,8 +62,9 @@ class Without(harness.Rearing):
         return self
 
     def ready(self) -> Self:
-        if self.pairs:
-            read_pairs(self.pairs)
+        self.pairs_in_file()
+        if doubt := self._doubt_about_pairs():
+            logging.getLogger("harness").warning(doubt)
         return self
 
     def rear(self, text: harness.Sample) -> list[int]:
@@ -81,7 +81,7 @@ class Without(harness.Rearing):
 
     def minimal_pairs(self, held_out: harness.Sample) -> Iterable[tuple[str, str]]:
         if self.pairs:
-            return _written_as(held_out, self.pairs)
+            return _written_as(held_out, self.pairs_in_file())
         if len(self.request.nodes) == 1:
             from .foils import pairs_with_foils
 
@@ -111,7 +111,8 @@ class Without(harness.Rearing):
         )
         title = "Sentences that may have slipped through"
         table = harness.Table("slipped", title, rows, caption, rows_on_page=_LOOKALIKES_ON_PAGE)
-        return harness.Findings(numbers, tables=[table])
+        slips = [] if self.request.construction else self.request.likely_slips(text.treebank)
+        return harness.Findings(numbers, tables=[table], statements=slips)
 
     def methods(self) -> str:
         request = " ".join(self.request.text.split())
@@ -127,11 +128,23 @@ class Without(harness.Rearing):
             f"{self._about_pairs()}"
         ).strip()
 
+    def _doubt_about_pairs(self) -> str:
+        """Said before any training, which may take hours."""
+        named, nodes = self.request.construction, self.request.nodes
+        if self.pairs or self.swap or len(nodes) == 1:
+            return ""
+        remedy = "Give --rearing without:request=… with swap= two nodes, or with pairs=FILE."
+        if named and not named.swap:
+            return f"No verdict on {named.name} can be given without pairs. {remedy}"
+        if not named and len(nodes) > 2:
+            return f"Pairs will be made by swapping {nodes[0]} and {nodes[1]}. {remedy}"
+        return ""
+
     def _about_pairs(self) -> str:
         if self.pairs:
             return "The minimal pairs for this construction were our own."
         if len(self.request.nodes) == 1:
-            change = "a random word of another part of speech in the matched word's place"
+            change = "an about equally frequent word of another part of speech in its place"
         elif self._swap:
             change = f"the words {' and '.join(self._swap)} swapped"
         else:
@@ -144,7 +157,9 @@ class Without(harness.Rearing):
     @property
     def _swap(self) -> tuple[str, ...]:
         named = self.request.construction
-        return self.swap or (named.swap if named else self.request.nodes[:2])
+        if named and not self.swap:
+            return named.swap or ()
+        return self.swap or self.request.nodes[:2]
 
     def _matches(self, text: harness.Sample) -> harness.Matches:
         return self.request.search(text.treebank, _EVERY_WORD)
@@ -157,10 +172,8 @@ class Without(harness.Rearing):
         return self.surface or ""
 
 
-def _written_as(text: harness.Sample, file: Path) -> list[tuple[str, str]]:
+def _written_as(text: harness.Sample, given: list[Pair]) -> list[tuple[str, str]]:
     """A user's pairs, with the capitals and punctuation that the learner is used to."""
-    pairs = [
-        (attach_punctuation(each.good), attach_punctuation(each.bad)) for each in read_pairs(file)
-    ]
+    pairs = [(attach_punctuation(each.good), attach_punctuation(each.bad)) for each in given]
     conventions = Conventions(text.sentences, (sentence for pair in pairs for sentence in pair))
     return [(conventions.adapt(good), conventions.adapt(bad)) for good, bad in pairs]

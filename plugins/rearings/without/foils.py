@@ -4,39 +4,56 @@ A swap would not do. It spoils the order of words that the learner has heard, so
 prefer the original without knowing anything of the withheld word.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 import harness
 from harness.helpers.text import split_punctuation
 
+_SHARE_OF_USES = 0.9  # that must be matches, for the word itself to count as withheld
+_FOILS = 10  # for each word. A rare foil would lose for its rarity alone.
+
 
 def pairs_with_foils(text: harness.Sample, matches: harness.Matches) -> Iterator[tuple[str, str]]:
-    """One for each distinct sentence in which the matched word is written as a word of its own."""
+    """One for each distinct sentence in which the matched word is written as a word of its own.
+
+    There are none if only some uses of the words are withheld, such as those with two objects.
+    """
     [node] = matches.words
-    forms, tags = matches.values(f"{node}.form"), matches.values(f"{node}.upos")
-    tags_of_word, withheld = _tags_of_words(text.treebank), {form.lower() for form in forms}
-    foils = {
-        tag: sorted(w for w, own in tags_of_word.items() if tag not in own and w not in withheld)
-        for tag in set(tags)
-    }
+    forms = [form.lower() for form in matches.values(f"{node}.form")]
+    uses, withheld = _tags_of_words(text.treebank), set(forms)
+    if len(forms) < _SHARE_OF_USES * sum(uses[form].total() for form in withheld):
+        return
+    matched = list(zip(forms, matches.values(f"{node}.upos"), strict=True))
+    foils = {(form, tag): _foils(form, tag, uses, withheld) for form, tag in set(matched)}
     done = set()
-    for index, form, tag in zip(matches.sentence_of.tolist(), forms, tags, strict=True):
-        good = text.sentences[index]
-        if good not in done and foils[tag]:
-            foil = foils[tag][text.job.rng.integers(len(foils[tag]))]
-            if bad := _replaced(good, form, foil):
-                done.add(good)
-                yield good, bad
+    for index, (form, tag) in zip(matches.sentence_of.tolist(), matched, strict=True):
+        good, own = text.sentences[index], foils[form, tag]
+        if good in done or not own:
+            continue
+        if bad := _replaced(good, form, own[text.job.rng.integers(len(own))]):
+            done.add(good)
+            yield good, bad
 
 
-def _tags_of_words(treebank: harness.Treebank) -> dict[str, set[str]]:
-    tags_of_word = defaultdict(set)
+def _tags_of_words(treebank: harness.Treebank) -> dict[str, Counter[str]]:
+    tags_of_word: dict[str, Counter[str]] = defaultdict(Counter)
     columns = (treebank.words[name].to_pylist() for name in ("form", "upos"))
     for form, tag in zip(*columns, strict=True):
-        if form.isalpha() and tag != "PROPN":  # a name would lose its capital
-            tags_of_word[form.lower()].add(tag)
+        tags_of_word[form.lower()][tag] += 1
     return tags_of_word
+
+
+def _foils(form: str, tag: str, uses: dict[str, Counter[str]], withheld: set[str]) -> list[str]:
+    """The words that are nearest to it in frequency, and never have its tag."""
+    fit = [
+        word
+        for word, tags in uses.items()
+        # A name would lose its capital.
+        if word.isalpha() and word not in withheld and tag not in tags and "PROPN" not in tags
+    ]
+    frequency = uses[form].total()
+    return sorted(fit, key=lambda word: (abs(uses[word].total() - frequency), word))[:_FOILS]
 
 
 def _replaced(sentence: str, form: str, foil: str) -> str | None:

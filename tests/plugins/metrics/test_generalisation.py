@@ -91,9 +91,17 @@ def test_preference_is_the_share_of_pairs_won_and_the_control_wins_them(run):
 
 @pytest.mark.parametrize(
     ("settings", "remedy"),
-    [({"seed": 1}, "three seeds"), ({"model": Planted}, "Add --model ngram")],
+    [
+        ({"seed": 1}, "three seeds"),
+        ({"model": Planted}, "Add --model ngram"),
+        (
+            {"without": (), "rearing": "without:request=[your],keep=0.5", "seed": 1},
+            "it still heard",
+        ),
+        ({"without": "pattern { V -[obj]-> *; V -[iobj]-> * }", "seed": 1}, "there are no pairs"),
+    ],
 )
-def test_it_cannot_tell_without_seeds_or_a_baseline(run, settings, remedy, tmp_path):
+def test_it_cannot_tell_without_a_sound_experiment(run, settings, remedy, tmp_path):
     assert set(verdicts(study(tmp_path, **settings)).values()) == {"cannot tell"}
     assert remedy in (tmp_path / "report.html").read_text("utf-8")
 
@@ -112,4 +120,4 @@ def test_the_methods_say_who_babbled_and_how_the_pairs_were_made(run):
     page = (run.folder / "report.html").read_text("utf-8")
     assert "at their best stage" in page
     assert "At each stage we drew" not in page
-    assert "a random word of another part of speech" in page
+    assert "equally frequent word of another part of speech" in page

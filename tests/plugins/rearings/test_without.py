@@ -7,6 +7,7 @@ from statistics import fmean
 
 import numpy as np
 import pytest
+from harness_plugins.models import HuggingFace, Masked
 from harness_plugins.rearings import Without
 from hypothesis import given
 from hypothesis import strategies as st
@@ -203,3 +204,36 @@ def test_sentences_are_matched_in_length_as_far_as_they_can_be(sizes, data):
     assert set(drawn) <= set(pool)
     wanted, there, got = (Counter(sizes[each] for each in own) for own in (models, pool, drawn))
     assert wanted & there <= got
+
+
+def test_pairs_of_ones_own_may_have_the_good_sentence_first(tmp_path):
+    (tmp_path / "pairs.txt").write_text("a sleepy owl naps.\na owl sleepy naps.\n", "utf-8")
+    rearing = {"plugin": "without", "request": SLEEPY, "pairs": tmp_path / "pairs.txt"}
+    study = {**TOY, "model": TRIGRAM, "metric": "generalisation", "babble_words": 200}
+    run = harness.run(**study, rearing=[rearing | {"first": "good"}], out=tmp_path / "run")
+    assert list(run.items("generalisation")["good"].str.lower().str[:8]) == ["a sleepy"]
+
+
+def test_no_null_is_trained_that_nothing_measures_and_no_fixed_model_is_reared(tmp_path):
+    class Fixed(testing.ToyModel):
+        def can_be_reared(self):
+            return False
+
+    study = {**TOY, "model": [TRIGRAM, Fixed(stages=1)], "metric": "novelty", "babble_words": 200}
+    rearing = [{"plugin": "without", "request": RARE, "label": "rare"}]
+    reared = harness.run(**study, rearing=rearing, out=tmp_path).results.dropna(subset="rearing")
+    assert set(reared["rearing"]) == {"rare"}
+    assert set(reared["model"]) == {"input", TRIGRAM}
+
+
+@pytest.mark.parametrize(
+    ("model", "options", "expected"),
+    [
+        (Masked, {"trained_on_input": True}, False),
+        (HuggingFace, {}, False),
+        (HuggingFace, {"fine_tune": True, "trained_on_input": True}, False),
+        (HuggingFace, {"fine_tune": True}, True),
+    ],
+)
+def test_a_pretrained_model_is_reared_only_if_the_input_is_new_to_it(model, options, expected):
+    assert model(name="some/model", **options).can_be_reared() is expected
