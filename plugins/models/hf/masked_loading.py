@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import transformers
-from transformers.utils import cached_file
+from transformers.utils.hub import cached_file
 
 import harness
 

@@ -161,7 +161,7 @@ class Without(harness.Rearing, PairsFile):
             return named.swap or ()
         return self.swap or self.request.nodes[:2]
 
-    def _matches(self, text: harness.Sample) -> harness.Matches:
+    def _matches(self, text: harness.Sample) -> "harness.Matches":
         return self.request.search(text.treebank, _EVERY_WORD)
 
     @property
