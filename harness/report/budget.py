@@ -65,7 +65,7 @@ class Budget:
 def _weight(item: Item) -> int:
     """About its size, so that many small things go in before one large one."""
     if isinstance(item, Picture):
-        return item.lightest_file.stat().st_size
+        return len(item.data_url)
     return _BYTES_OF_A_CELL * len(item.rows) * len(item.columns)
 
 

@@ -1,6 +1,5 @@
 """The report as one self-contained page."""
 
-import base64
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -12,16 +11,15 @@ from .cells import Sheet
 from .columns import column_groups, column_widths, group_width
 from .document import Document
 from .methods import citations, differences_from_paper, methods_paragraphs
-from .sections import Picture, Section
+from .sections import Section
 
-LARGEST_PAGE = 4_500_000
+LARGEST_PAGE = 4_800_000
 """In bytes, so that a report can be sent by mail."""
 
 _WIDEST_TABLE = 132  # characters, which fit a window of 1280 pixels and, in small type, a sheet
 _WRAPPED_TEXT = 20
 _LONGEST_NAME = 30
 _FOR_HEADINGS = 50_000  # bytes for the chapters' headings and terms
-_MEDIA_TYPES = {".svg": "image/svg+xml", ".png": "image/png"}
 
 
 @dataclass(frozen=True)
@@ -70,14 +68,9 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"parts": _parts, "source": _source}
+    environment.filters["parts"] = _parts
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     return environment
-
-
-def _source(picture: Picture) -> str:
-    file = picture.lightest_file
-    return f"data:{_MEDIA_TYPES[file.suffix]};base64,{base64.b64encode(file.read_bytes()).decode()}"
 
 
 def _parts(sheet: Sheet) -> list[Part]:

@@ -1,12 +1,16 @@
 """The parts of a report: chapters, their sections, and the figures in those."""
 
+import base64
+import io
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from .cells import Sheet
 from .summary import Summary
 
 _LIGHT_SVG = 100_000  # bytes
+_MOST_PIXELS = (1280, 16_000)  # 200 to the inch in print, and about as tall as WebP allows
 
 
 @dataclass
@@ -20,11 +24,19 @@ class Picture:
     def file(self, format: str) -> Path:
         return self.stem.with_name(f"{self.stem.name}.{format}")
 
-    @property
-    def lightest_file(self) -> Path:
+    @cached_property
+    def data_url(self) -> str:
         """For the page. A drawing of very many marks is smaller as pixels."""
-        svg, png = self.file("svg"), self.file("png")
-        return svg if svg.stat().st_size <= max(_LIGHT_SVG, png.stat().st_size) else png
+        from PIL import Image
+
+        kind, content = "svg+xml", self.file("svg").read_bytes()
+        if len(content) > _LIGHT_SVG:
+            pixels = io.BytesIO()
+            with Image.open(self.file("png")) as image:
+                image.thumbnail(_MOST_PIXELS)
+                image.convert("RGB").save(pixels, "webp", quality=75, method=2)
+            kind, content = "webp", pixels.getvalue()
+        return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
 
 
 @dataclass(eq=False)

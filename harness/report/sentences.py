@@ -159,6 +159,8 @@ def _certainty(first: Place, rest: list[Place]) -> str:
         return f"Its interval overlaps {listed(close)}, so the lead may be chance."
     if not all(each.interval for each in (first, *rest)):
         return "One seed gives no interval, so the lead may be chance."
+    if not all(each.has_seeds for each in (first, *rest)):
+        return "No other interval overlaps its own, but they rest on one seed."
     return "No other interval overlaps its own."
 
 

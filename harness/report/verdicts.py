@@ -69,6 +69,8 @@ class Place:
     name: str
     mean: float
     interval: tuple[float, float] | None
+    has_seeds: bool
+    """Whether the interval is over several seeds, and not the metric's own within one."""
 
     def overlaps(self, other: "Place") -> bool:
         if not (self.interval and other.interval):
@@ -98,7 +100,8 @@ def ranking(standings: list[Standing], gauge: Gauge, panel: Panel) -> list[Place
             continue
         estimate = panel.best[each.model][gauge.measure] if each.model in panel.best else None
         if each.competes and estimate and estimate.mean is not None:
-            places.append(Place(each.name, estimate.mean, estimate.interval))
+            has_seeds = estimate.margin is not None
+            places.append(Place(each.name, estimate.mean, estimate.interval, has_seeds))
     sign = 1 if gauge.lower_is_better else -1
     return sorted(places, key=lambda place: sign * place.mean)
 

@@ -95,6 +95,7 @@ def test_the_first_screen_alone_says_who_leads_and_who_copies(study, browser, wi
             f"{rho[second]:.3f}. One seed gives no interval, so the lead may be chance."
         )
         assert said[1].startswith(f"{formed[[leader, second]].idxmax()} leads in well-formed")
+        assert "one seed" in said[1] or "may be chance" in said[1]
         assert said[2] == "copier copies the input, and is not ranked."
         assert browser.execute_script("return document.documentElement.scrollWidth <= innerWidth")
         if width == 1280:
@@ -335,6 +336,27 @@ def test_the_page_stays_under_5_mb_and_says_which_lists_it_cuts(tmp_path, browse
         assert "0 of these 100 rows match. The list is cut" in cut.text
         [file] = re.findall(r"All are in (\S+) in the run's folder, and `harness view`", cut.text)
     assert "row 1999:" in (tmp_path / file).read_text("utf-8")
+
+
+def draw_dots(figure):
+    figure.add_subplot().scatter([n % 97 for n in range(9000)], [n % 89 for n in range(9000)], s=1)
+
+
+class Dots(harness.Metric):
+    """A figure of a megabyte as a drawing."""
+
+    def measure_study(self, study):
+        return harness.Findings(figures=[harness.Figure("dots", "Dots", draw_dots, "Many.")])
+
+
+def test_a_heavy_figure_is_on_the_page_as_pixels(tmp_path, browser):
+    cell = {"corpus": ToyCorpus(size=50), "parser": ToyParser, "model": ToyModel(stages=1)}
+    harness.run(**cell, metric=Dots, out=tmp_path, quiet=True)
+    [drawing] = tmp_path.rglob("dots.svg")
+    assert (tmp_path / "report.html").stat().st_size < drawing.stat().st_size / 2
+    with showing(browser, tmp_path / "report.html", 1280):
+        image = browser.find_element(By.CSS_SELECTOR, "#dots img")
+        assert image.get_property("naturalWidth") == 1280
 
 
 class Concluding(harness.Metric):
