@@ -8,6 +8,7 @@ from harness.helpers.serving import create_site
 
 from . import addresses, chart, settings
 from .library import Library
+from .memory import release_unused
 from .pages import babble, catena, errors, items, search, sentence, terms
 
 
@@ -17,6 +18,7 @@ def create_app(library: Library) -> Flask:
     app.jinja_env.trim_blocks = False  # it would run a line that ends in a tag into the next
     app.extensions["library"] = library
     app.before_request(library.refresh)
+    app.teardown_request(lambda _: release_unused())
     for module in (babble, catena, errors, items, search, sentence, terms):
         app.register_blueprint(module.pages)
     app.jinja_env.filters.update(rate=_rate, fixed=_fixed)

@@ -4,9 +4,16 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
+import pyarrow as pa
+
 T = TypeVar("T")
 
 _LEAST_SIZE = 1_000  # of anything, so that small things cannot pile up without end
+
+
+def release_unused() -> None:
+    """Hand what a search has freed back to the system. Kept, it piles up from search to search."""
+    pa.system_memory_pool().release_unused()  # that pool is malloc, which NumPy uses too
 
 
 class Memory:

@@ -6,6 +6,7 @@ import harness
 
 from .lacking import Lacking
 from .library import DAMAGE, Library
+from .memory import release_unused
 from .pairs import pairs_with
 
 _CATENA = "[the _NOUN]"  # any would do
@@ -23,5 +24,6 @@ def read_ahead(library: Library) -> None:
             library.standing(entry, setting)
             harness.Request(_CATENA).search(library.trees(entry), library.rules(setting))
             library.constructicon(entry).look_up(_CATENA)
+        release_unused()
     with suppress(Lacking, *DAMAGE):
         pairs_with(_CATENA, library, next(iter(setting.learners.values())))
