@@ -16,7 +16,6 @@ ORDERS = {"either": "either leads", "first": "the first leads", "second": "the s
 _ITEM, _GROUP = "item", "paradigm"
 _PREFERRED_SCORES = ("margin", "log_probability")
 _BESIDE = ("control", "null")
-_GOOD, _BAD = "log_probability_good", "log_probability_bad"
 
 
 @dataclass(frozen=True)
@@ -54,8 +53,6 @@ def items_of(library: Library, scorer: Scorer, metric: str) -> pa.Table:
             scores = columns.pop(name)
             if role == scorer.role:
                 columns[plain] = scores
-    if _GOOD in columns and _BAD in columns:
-        columns.setdefault("margin", pc.subtract(columns[_GOOD], columns[_BAD]))
     return pa.table(columns)
 
 

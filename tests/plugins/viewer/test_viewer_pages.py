@@ -346,7 +346,7 @@ def test_a_reared_learner_follows_its_ordinary_one_and_precedes_its_control_and_
 def test_a_reared_learners_pairs_are_compared_with_its_controls(reared):
     items = reared.items("generalisation", words=1000, seed=1).set_index("good")
     margins = [
-        items[f"log_probability_good{own}"] - items[f"log_probability_bad{own}"]
+        items[f"good_log_probability{own}"] - items[f"bad_log_probability{own}"]
         for own in ("", "_control")
     ]
     rows = table_in(getter(reared.folder)("/items"), 'id="items"')
