@@ -38,6 +38,11 @@ def search(
     if checked.construction is None and len(treebank):
         for slip in checked.likely_slips(treebank):
             log.warning(slip)
+    if checked.text.startswith("[") and (long := (treebank.lengths > study.max_length).sum()):
+        log.warning(
+            f"A catena is not sought in sentences of over {study.max_length} words, which leaves "
+            f"out {long:,} here. Raise --max-length to include them."
+        )
     return matches
 
 

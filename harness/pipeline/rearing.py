@@ -59,16 +59,16 @@ def probe(job: Job, rearing: Rearing, held_out: GivenSample, input: Artifact) ->
     heard = set(map(bare_words, set(load_sentences(input.path))))
     targets = {text.sentences[index] for index in checked_targets(rearing, text)}
     new = [each for each in dict.fromkeys(text.sentences) if bare_words(each) not in heard]
-    usable = [
-        (good, bad)
-        for good, bad in dict.fromkeys(checked_pairs(rearing, text))
-        if good != bad and bare_words(good) not in heard and bare_words(bad) not in heard
+    pairs = [
+        (good, bad) for good, bad in dict.fromkeys(checked_pairs(rearing, text)) if good != bad
     ]
+    usable = [pair for pair in pairs if heard.isdisjoint(map(bare_words, pair))]
     found = {
         "targets": [sentence for sentence in new if sentence in targets],
         "others": [sentence for sentence in new if sentence not in targets],
         "good": [good for good, _ in usable],
         "bad": [bad for _, bad in usable],
+        "pairs_heard": len(pairs) - len(usable),
     }
     write_json(job.folder / PROBE, found)
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..base.errors import Undefined
 from ..base.files import read_json
@@ -47,20 +47,25 @@ class Experiment:
     @property
     def targets(self) -> list[str]:
         """The distinct held-out sentences that hold what is withheld, and are not in `input`."""
-        return self._probe["targets"]
+        return list(self._probe["targets"])
 
     @property
     def others(self) -> list[str]:
         """The same, of those that do not hold it."""
-        return self._probe["others"]
+        return list(self._probe["others"])
 
     @property
     def pairs(self) -> list[tuple[str, str]]:
         """The rearing's distinct minimal pairs, without any of which `input` holds a sentence."""
         return list(zip(self._probe["good"], self._probe["bad"], strict=True))
 
+    @property
+    def pairs_heard(self) -> int:
+        """How many pairs were left out for that reason."""
+        return int(self._probe["pairs_heard"])
+
     @cached_property
-    def _probe(self) -> dict[str, list[str]]:
+    def _probe(self) -> dict[str, Any]:
         return dict(read_json(self.folders["probe"] / PROBE))
 
 

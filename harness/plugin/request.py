@@ -128,7 +128,7 @@ def read_request(
             raise HarnessError(
                 f"There is no construction or file {given!r}.{did_you_mean(given, list(known))} "
                 "`harness search --list` gives the names. A request looks like "
-                "'pattern { X [upos=VERB] }' or '[the _NOUN]'."
+                "'pattern { X [upos=VERB] }' or '[the _NOUN]', and one word like '[give]'."
             )
     with open_text(path) as file:
         text = file.read(LONGEST_REQUEST + 1)  # enough to be refused, if it is a corpus

@@ -202,7 +202,7 @@ class Nodes:
         if name.lower() in ("deprel", "relation", "rel", "dep", "label", "head"):
             return f"a word has no feature {name}. Test the edge to it, as in * -[obj]-> X."
         if name[0].islower() or name.lower() in _COLUMNS:  # UD's features start with a capital
-            hint = did_you_mean(name, list(_COLUMNS))
+            hint = did_you_mean("upos" if name in ("pos", "tag") else name, list(_COLUMNS))
             return f"no word has a feature {name}.{hint} Use form, lemma, upos or one like Tense."
         if set(self.column("feats").distinct.to_pylist()) <= {"_", None}:
             return f"these trees have no morphological features, such as {name}. {remedy}"

@@ -1,14 +1,19 @@
-"""Tests that no word can pass. They are legal, but most are slips, such as `upos=Verb`."""
+"""What is legal in a request but most likely a slip, such as `upos=Verb`."""
 
 from collections.abc import Iterator
+from itertools import combinations
 
 from ..base.options import did_you_mean
-from .clauses import HasDependent, Passes, Query, Test
+from .clauses import Block, HasDependent, Passes, Query, Test
 from .nodes import Nodes
 
 
 def likely_slips(query: Query, nodes: Nodes) -> Iterator[str]:
-    """A message for each test none of whose values occurs in the trees."""
+    """A message for each test whose values no word has, and for names that differ only in case."""
+    names = {name for block in _blocks(query) for name in block.nodes}
+    for first, second in combinations(sorted(names), 2):
+        if first.lower() == second.lower():
+            yield f"{first} and {second} name two different words. For one word, use one name."
     for test in _tests(query):
         known = nodes.values(test.feature).distinct.drop_null().to_pylist()
         if test.values and test.values.isdisjoint(known):
@@ -19,8 +24,12 @@ def likely_slips(query: Query, nodes: Nodes) -> Iterator[str]:
             yield test.feature.place.message(why)
 
 
+def _blocks(query: Query) -> tuple[Block, ...]:
+    return (query.pattern, *query.required, *query.forbidden)
+
+
 def _tests(query: Query) -> Iterator[Test]:
-    for block in (query.pattern, *query.required, *query.forbidden):
+    for block in _blocks(query):
         for clause in block.filters:
             if isinstance(clause, Passes):
                 yield from (test for tests in clause.alternatives for test in tests)

@@ -118,3 +118,12 @@ def test_a_value_that_no_word_has_draws_a_warning(cli):
     assert done.stdout == "3\t2\n"
     assert "▶objj" in label and label.endswith("Did you mean obj?")
     assert "▶upos" in tag and tag.endswith("Did you mean NOUN?")
+
+
+def test_a_name_in_another_case_and_skipped_sentences_draw_warnings(cli):
+    request = "pattern { V -[obj]-> O; v -[nsubj]-> S }"
+    assert "V and v name two different" in cli("search", request, "a.conllu", "--count").stderr
+    assert not cli("search", "[_NOUN]", "a.conllu", "--count").stderr
+    short = cli("search", "[_NOUN]", "a.conllu", "--count", "--max-length", 1)
+    assert "Raise --max-length" in short.stderr
+    assert "Did you mean upos?" in cli.error("search", "pattern { X [pos=VERB] }", "a.conllu")

@@ -52,19 +52,17 @@ class Generalisation(harness.Metric):
 
     def conclude(self, outcomes: Sequence[harness.Outcome]) -> harness.Findings:
         from .summary import summary
-        from .verdict import Learner, judge
+        from .verdict import Learner, find_baseline, judge
 
         learners = Learner.group(outcomes)
-        named = [each for each in learners if each.model == self.baseline]
-        of_plugin = [each for each in learners if each.plugin.plugin_name == self.baseline]
-        baseline = next(iter(named or of_plugin), None)
-        return summary([judge(each, baseline, self.baseline) for each in learners])
+        baseline = find_baseline(learners, self.baseline)
+        return summary([judge(each, baseline) for each in learners], baseline)
 
     def methods(self) -> str:
         return (
             "A reared learner was taken to generalise only if, over three seeds or more, it "
             "preferred sentences with the withheld construction to their ungrammatical twins more "
-            f"often than chance and than {self.baseline} reared alike, by 95% intervals both over "
+            "often than chance and than a baseline model reared alike, by 95% intervals both over "
             "seeds and over pairs. Production was the rate of the construction in those babbled "
             "sentences whose words and frames the whole input had. Where loss was measured, the "
             "cost of a rearing was how many more bits than its control a reared learner needed for "

@@ -12,10 +12,13 @@ _NO_PAIRS = "there are no pairs. Give the rearing pairs=FILE, or two nodes as sw
 
 def preference(experiment: harness.Experiment) -> harness.Findings:
     pairs = experiment.pairs
+    numbers: dict[str, float | harness.Undefined] = {
+        "pairs": len(pairs),
+        "pairs_heard": experiment.pairs_heard,
+    }
     if not pairs:
-        return harness.Findings({"pairs": 0, "preference": harness.Undefined(_NO_PAIRS)})
+        return harness.Findings({**numbers, "preference": harness.Undefined(_NO_PAIRS)})
     good, bad = (list(sentences) for sentences in zip(*pairs, strict=True))
-    numbers: dict[str, float | harness.Undefined] = {"pairs": len(pairs)}
     items: dict[str, Sequence[object]] = {
         "item": [item_name(*pair) for pair in pairs],
         "good": good,

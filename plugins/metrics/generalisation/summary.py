@@ -6,6 +6,7 @@ import harness
 
 from .verdict import FEWEST_SEEDS, Learner, Verdict
 
+_UNVERIFIED = "The pairs are unverified: they were made by a rule, and a twin may be grammatical."
 _ROWS = {
     "preference_control": "Preference of its control",
     "preference_null": "Preference of the null",
@@ -14,16 +15,16 @@ _ROWS = {
     "bits_lost": "Bits lost",
     "bits_lost_null": "Bits lost by the null",
     "bits_per_word_lost_elsewhere": "Bits a word lost elsewhere",
-    "bits_per_word_lost_elsewhere_null": "The same for the null",
+    "bits_per_word_lost_elsewhere_null": "Bits a word lost elsewhere by the null",
     "production": "Production",
     "production_control": "Production of its control",
     "production_null": "Production of the null",
-    "production_shuffled": "The same in shuffled words",
-    "production_held_out": "The same in held-out text",
+    "production_shuffled": "Rate in shuffled words",
+    "production_held_out": "Rate in held-out text",
 }
 
 
-def summary(verdicts: Sequence[Verdict]) -> harness.Findings:
+def summary(verdicts: Sequence[Verdict], baseline: Learner | str) -> harness.Findings:
     first = verdicts[0].learner
     rearing = first.outcomes[0].rearing
     statements = [
@@ -34,12 +35,13 @@ def summary(verdicts: Sequence[Verdict]) -> harness.Findings:
         _what_was_removed(first),
     ]
     if not first.outcomes[0].rearing_plugin.pairs_are_verified():
+        statements.append(_UNVERIFIED)
+    elif heard := first.mean("pairs_heard"):
         statements.append(
-            "The pairs are unverified: they were made by a rule, and a twin may be grammatical."
+            f"Of your pairs, {heard:,.0f} were left out, as the input has a sentence of each."
         )
-    return harness.Findings(
-        tables=[_for_paper(verdicts), _for_programs(verdicts)], statements=statements
-    )
+    tables = [_for_paper(verdicts, baseline), _for_programs(verdicts)]
+    return harness.Findings(tables=tables, statements=statements)
 
 
 def _what_was_removed(learner: Learner) -> str:
@@ -52,7 +54,7 @@ def _what_was_removed(learner: Learner) -> str:
     return statement
 
 
-def _for_paper(verdicts: Sequence[Verdict]) -> harness.Table:
+def _for_paper(verdicts: Sequence[Verdict], baseline: Learner | str) -> harness.Table:
     learners = [verdict.learner for verdict in verdicts]
     lines = [
         ("Verdict", [verdict.word for verdict in verdicts]),
@@ -67,7 +69,7 @@ def _for_paper(verdicts: Sequence[Verdict]) -> harness.Table:
         means = [learner.mean(measure) for learner in learners]
         if any(mean is not None for mean in means):
             lines.append((heading, [_written(mean, digits) for mean in means]))
-    models = [learner.model for learner in learners]
+    models = [f"{each.model} (baseline)" if each is baseline else each.model for each in learners]
     rows = [
         {"Measure": heading, **dict(zip(models, cells, strict=True))} for heading, cells in lines
     ]
@@ -82,11 +84,16 @@ def _caption(learner: Learner) -> str:
         for each in outcomes
     }
     over = "items and seeds" if seeds >= FEWEST_SEEDS else "items alone"
-    return (
-        f"{f'Means over {seeds} seeds' if seeds > 1 else 'One seed'}, at the best stage, "
-        f"with 95% intervals over {over}. Preference is on {learner.mean('pairs'):,.0f} pairs, and "
-        f"production is in 1,000 words. A learner's control is {' or '.join(sorted(controls))}."
+    means = f"Means over {seeds} seeds" if seeds > 1 else "One seed"
+    caption = (
+        f"{means}, at the best stage, with 95% intervals over {over}. Preference is the share of "
+        f"minimal pairs ({learner.mean('pairs'):,.0f} a seed) that a learner gets right. "
+        "Production and rates count the construction in 1,000 words. A learner's control is "
+        f"{' or '.join(sorted(controls))}, and the null is a second control with another seed."
     )
+    if not outcomes[0].rearing_plugin.pairs_are_verified():
+        caption += f" {_UNVERIFIED}"
+    return caption
 
 
 def _for_programs(verdicts: Sequence[Verdict]) -> harness.Table:
@@ -104,7 +111,7 @@ def _for_programs(verdicts: Sequence[Verdict]) -> harness.Table:
 def _written(mean: harness.Mean | None, digits: int = 2) -> str:
     if mean is None:
         return "–"
-    value = f"{mean:z.{digits}f}"
-    if mean.low is None:
-        return value
-    return f"{value} [{mean.low:z.{digits}f}, {mean.high:z.{digits}f}]"
+    written = f"{mean:z.{digits}f}"
+    if mean.low is not None and mean.low != mean.high:  # no spread is no proof of certainty
+        written += f" [{mean.low:z.{digits}f}, {mean.high:z.{digits}f}]"
+    return written.replace("-", "−")

@@ -81,7 +81,19 @@ class Verdict:
     above_baseline: harness.Mean | None = None
 
 
-def judge(learner: Learner, baseline: Learner | None, baseline_name: str) -> Verdict:
+def find_baseline(learners: Sequence[Learner], name: str) -> Learner | str:
+    """The learner with that label, or else the only one of that plugin. Or why there is none."""
+    of_plugin = [each for each in learners if each.plugin.plugin_name == name]
+    unlabelled = [each for each in of_plugin if each.model.startswith(f"{name}:")]
+    for found in ([each for each in learners if each.model == name], of_plugin, unlabelled):
+        if len(found) == 1:
+            return found[0]
+    if of_plugin:
+        return f"several models could be the baseline. Give one of them label={name}"
+    return f"there is no baseline to outdo. Add --model {name}"
+
+
+def judge(learner: Learner, baseline: Learner | str) -> Verdict:
     preference, gaps = learner.preference(), _gaps(learner, baseline)
     if preference is None:
         return Verdict(learner, CANNOT_TELL, str(learner.outcomes[0].numbers["preference"]))
@@ -94,13 +106,13 @@ def judge(learner: Learner, baseline: Learner | None, baseline_name: str) -> Ver
         return verdict(CANNOT_TELL, "it learnt from other text too, where nothing was withheld")
     if heard := learner.mean("targets_heard"):
         return verdict(CANNOT_TELL, f"it still heard {heard:,.0f} instances, by design")
-    if baseline is None:
-        return verdict(CANNOT_TELL, f"there is no baseline to outdo. Add --model {baseline_name}")
+    if isinstance(baseline, str):
+        return verdict(CANNOT_TELL, baseline)
     if (pairs := min(map(len, gaps.values()), default=0)) < FEWEST_PAIRS:
+        is_own = learner.outcomes[0].rearing_plugin.pairs_are_verified()
+        remedy = "Write more" if is_own else "Bring more text, or give the rearing pairs=FILE"
         return verdict(
-            CANNOT_TELL,
-            f"there are {pairs} pairs, and {FEWEST_PAIRS} are needed. Bring more text, or give the "
-            "rearing pairs=FILE",
+            CANNOT_TELL, f"it takes {FEWEST_PAIRS} pairs, and there are {pairs}. {remedy}"
         )
     if len(gaps) < FEWEST_SEEDS:
         return verdict(CANNOT_TELL, "a verdict takes three seeds. Add --seed 1 --seed 2 --seed 3")
@@ -121,9 +133,9 @@ def judge(learner: Learner, baseline: Learner | None, baseline_name: str) -> Ver
     return verdict(NO_EVIDENCE, reason)
 
 
-def _gaps(learner: Learner, baseline: Learner | None) -> ByPair:
+def _gaps(learner: Learner, baseline: Learner | str) -> ByPair:
     """Under one seed, all models have the same pairs."""
-    theirs = baseline.correct if baseline else {}
+    theirs = baseline.correct if isinstance(baseline, Learner) else {}
     return {
         seed: {pair: value - theirs[seed][pair] for pair, value in own.items()}
         for seed, own in learner.correct.items()

@@ -111,7 +111,10 @@ def test_no_interval_of_a_share_or_a_rate_passes_its_bounds(run):
     first, last = (list(table["Measure"]).index(each) for each in ("Preference", "Production"))
     shares, rates = table.iloc[[first, first + 2, first + 3]], table.iloc[last:]
     for rows, most in ((shares, 1), (rates, 1000)):
-        ends = [float(each) for each in re.findall(r"-?\d+\.\d+", " ".join(rows["bigram"]))]
+        ends = [
+            float(each)
+            for each in re.findall(r"-?\d+\.\d+", " ".join(rows["bigram"]).replace("−", "-"))
+        ]
         assert ends
         assert all(0 <= end <= most for end in ends)
 
@@ -121,3 +124,9 @@ def test_the_methods_say_who_babbled_and_how_the_pairs_were_made(run):
     assert "at their best stage" in page
     assert "At each stage we drew" not in page
     assert "equally frequent word of another part of speech" in page
+
+
+def test_the_baseline_does_not_depend_on_the_order_of_the_models(tmp_path):
+    models = ["ngram:order=2,snapshots=1,label=bigram", "ngram:snapshots=1"]
+    table = study(tmp_path, model=models, seed=1).table("rearing")
+    assert {"bigram", "ngram:snapshots=1 (baseline)"} <= set(table.columns)
