@@ -13,11 +13,13 @@ _START_OF_PATH = r"(?:(?<==)|^(?=[./~]|[A-Za-z]:/|[^:]*\.\w+(?::|$)))"
 _FOLDERS = re.compile(rf"{_START_OF_PATH}(?:(?![,:]\s*[A-Za-z_][\w-]*\s*=).)*/(?=[^/,:])")
 # The slashes in a Grew request, which a label may cut short, enclose regular expressions.
 _REQUEST = re.compile(r"(\bpattern\s*\{.*[}…])")
+# Windows takes these for devices, in any folder and before any suffix.
+_DEVICE = re.compile(r"aux|con|nul|prn|(?:com|lpt)\d")
 
 
 def slug(label: str) -> str:
     """A label as a file name. Labels that differ get names that differ, also in letter case."""
-    if re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,39}", label):
+    if re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,39}", label) and not _DEVICE.fullmatch(label):
         return label
     return f"{plain_name(label)}-{digest(label)[:6]}"
 

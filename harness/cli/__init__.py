@@ -4,11 +4,14 @@ import io
 import logging
 import sys
 from importlib import import_module
+from pathlib import Path
 
 import click
 
 from ..base.errors import HarnessError
 from .repeats import refuse_repeated_flags
+
+_LONGEST_WINDOWS_FOLDER = 247
 
 # Each command's module, which is imported only if the command is used.
 _COMMANDS = {
@@ -77,10 +80,21 @@ def main() -> None:
         _fail(str(error), 1)
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
-        _fail(f"{place}{error.strerror or error}. Check the path, and the room on its disk.", 1)
+        _fail(f"{place}{error.strerror or error}. {_remedy(error)}", 1)
     except click.Abort:
         click.echo("Interrupted. The same command goes on from here.", err=True)
         sys.exit(130)
+
+
+def _remedy(error: OSError) -> str:
+    """Windows answers a path that is too long as if it did not exist."""
+    names = [each for each in (error.filename, error.filename2) if isinstance(each, str)]
+    is_long = any(len(str(Path(name).absolute())) > _LONGEST_WINDOWS_FOLDER for name in names)
+    if is_long and sys.platform == "win32":
+        return (
+            "The path may be too long for Windows. Give --out a shorter one, such as C:\\runs\\a."
+        )
+    return "Check the path, and the room on its disk."
 
 
 def _fail(message: str, status: int) -> None:

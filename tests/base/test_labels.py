@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from harness.base.labels import plain_name, public_labels
+from harness.base.labels import plain_name, public_labels, slug
 from harness.base.paths import PathRemover
 from harness.helpers.text import short
 
@@ -31,6 +31,11 @@ def test_a_label_loses_its_folders_as_any_system_writes_them(label, expected):
 def test_two_corpora_in_one_windows_folder_get_two_names():
     folder = r"C:\Users\somebody\Documents\language acquisition\corpora"
     assert [plain_name(rf"{folder}\{name}.zip") for name in ("adam", "eve")] == ["adam", "eve"]
+
+
+@pytest.mark.parametrize("label", ["aux", "AUX", "con", "nul", "prn", "com1", "lpt9", "aux.txt"])
+def test_no_label_gives_a_name_that_windows_keeps_for_a_device(label):
+    assert slug(label).partition(".")[0] != label.lower().partition(".")[0]
 
 
 @settings(max_examples=50)

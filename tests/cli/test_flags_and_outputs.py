@@ -1,13 +1,17 @@
 """Flags that are given twice, and where `-o` writes."""
 
+import errno
 import os
 import stat
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from support.commands import TOYS
 from support.released import unpack
+
+import harness.cli
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX links, pipes and modes")
 
@@ -106,3 +110,14 @@ def test_an_output_stays_a_device(cli, tmp_path):
 def test_a_deeply_nested_study_file_gets_one_line(cli, tmp_path, text):
     (tmp_path / "deep.toml").write_text(text)
     assert "deep.toml: nested too deeply" in cli.error("run", "deep.toml")
+
+
+@pytest.mark.parametrize(("depth", "remedy"), [(1, "Check the path"), (30, "too long for Windows")])
+def test_windows_refusal_of_a_long_path_is_explained(cli, monkeypatch, depth, remedy):
+    def refuse(*arguments, **settings):
+        path = "runs/" + "a-folder/" * depth
+        raise FileNotFoundError(errno.ENOENT, "The system cannot find the path specified", path)
+
+    monkeypatch.setattr(harness, "run", refuse)
+    monkeypatch.setattr(harness.cli, "sys", SimpleNamespace(**{**vars(sys), "platform": "win32"}))
+    assert remedy in cli.error("run")
