@@ -25,6 +25,7 @@ STEPS = {
     "catenae": ["trees"],
     "searching": ["trees"],
     "space": ["trees"],
+    "frames": ["trees"],
     "scoring": ["pairs"],
     "masking": ["pairs"],
     "reading": ["text"],

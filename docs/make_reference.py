@@ -26,6 +26,12 @@ CLASSES = {
     ),
     "Neighbours": (harness.Neighbours, "find of"),
     "Treebank": (harness.Treebank, "texts lengths column split take written"),
+    "Repertoire": (
+        harness.Repertoire,
+        "is_new has_known_words has_known_frames is_clean unseen_frames",
+    ),
+    "Frames": (harness.Frames, "codes"),
+    "Wording": (harness.Wording, "distinct"),
     "Sentence": (harness.Sentence, "root"),
     "Token": (harness.Token, ""),
     "Constructicon": (harness.Constructicon, "top bottom look_up examples sentences_holding"),

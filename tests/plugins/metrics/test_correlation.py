@@ -46,6 +46,7 @@ def test_a_sample_with_no_catena_is_undefined_with_the_reason(cli, tmp_path):
     found = json.loads(cli("compare", full, bare, "--json").stdout)
     assert found["rho"] is None
     assert "catenae" in found["undefined"]["rho"]
+    assert (found["novel_sentences"], found["well_formed"]) == (1, None), "the other defaults"
 
 
 @pytest.fixture(scope="module")
