@@ -26,6 +26,7 @@ STEPS = {
     "searching": ["trees"],
     "space": ["trees"],
     "frames": ["trees"],
+    "constructions": ["trees"],
     "scoring": ["pairs"],
     "masking": ["pairs"],
     "reading": ["text"],
