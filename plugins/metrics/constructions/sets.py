@@ -60,7 +60,7 @@ def picked(
 
 
 def _constructions_in(document: dict[str, Any]) -> list[harness.Construction]:
-    if document.pop("format", FORMAT) != FORMAT:
+    if str(document.pop("format", FORMAT)) != str(FORMAT):
         raise harness.HarnessError(
             f"this harness reads format = {FORMAT}. Upgrade it or, if format is meant as a "
             "construction's name, choose another."
@@ -106,9 +106,9 @@ def _swap(name: str, given: Any) -> tuple[str, str]:
 
 
 def _language(given: Any) -> str:
-    if not (isinstance(given, str) and re.fullmatch("[a-z]{2}|", given)):
+    if not (isinstance(given, str) and re.fullmatch("[A-Za-z]{2}|", given)):
         raise harness.HarnessError('language should be a code of two letters, such as "en".')
-    return given
+    return given.lower()
 
 
 def _checked(construction: harness.Construction) -> harness.Construction:

@@ -91,12 +91,14 @@ def test_a_surface_pattern_needs_no_parser(name, caught, spared):
 
 def test_a_file_may_hold_lines_tables_catenae_and_shipped_names(tmp_path):
     lines = [
+        "format = '1'",
         f"want = '{WANT}'",
         "dative = 'double-object'",
         "'the noun' = '[the _NOUN]'",
         "[want-verb]",
         f"request = '{WANT}'",
         "slot = 'V'",
+        "language = 'EN'",
         "swap = ['W', 'V']",
     ]
     (tmp_path / "mine.toml").write_text("\r\n".join(lines), "utf-8-sig", newline="")
@@ -105,7 +107,7 @@ def test_a_file_may_hold_lines_tables_catenae_and_shipped_names(tmp_path):
         ("want", "W", None, ""),
         ("dative", "V", ("R", "O"), "en"),
         ("the noun", "W1", None, ""),
-        ("want-verb", "V", ("W", "V"), ""),
+        ("want-verb", "V", ("W", "V"), "en"),
     ]
 
 
