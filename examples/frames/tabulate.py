@@ -13,7 +13,6 @@ import pandas as pd
 import harness
 
 Rows = Iterator[dict[str, str]]
-HEADINGS = {"well_formed": "well-formed", "range": "range", "rho": "ρ"}
 
 
 def shown(rows: pd.DataFrame, measure: str, interval: bool = False) -> str:
@@ -40,22 +39,18 @@ def samples(run: harness.Run) -> Iterator[tuple[str, pd.DataFrame]]:
 
 def childes(run: harness.Run) -> Rows:
     for name, rows in samples(run):
-        yield {"sample": name} | {heading: shown(rows, each) for each, heading in HEADINGS.items()}
+        yield {
+            "sample": name,
+            "well-formed": shown(rows, "well_formed", interval=True),
+            "range": shown(rows, "range"),
+            "ρ": shown(rows, "rho"),
+        }
 
 
 def planted(run: harness.Run) -> Rows:
     for error, rows in run.results.dropna(subset="stage").groupby("model", sort=False):
         before, after = (shown(rows[rows.stage == stage], "well_formed") for stage in (1, 2))
         yield {"error": error, "without it": before, "with it": after}
-
-
-def cheats(run: harness.Run) -> Rows:
-    for name, rows in samples(run):
-        row = {"sample": name}
-        for parser, own in rows.groupby("parser", sort=False):
-            row[f"well-formed, {parser}"] = shown(own, "well_formed")
-            row[f"range, {parser}"] = shown(own, "range")
-        yield row
 
 
 def with_intervals(run: harness.Run) -> Rows:
@@ -92,7 +87,8 @@ def colag(run: harness.Run) -> Rows:
 TABLES = {
     "childes": childes,
     "planted": planted,
-    "cheats": cheats,
+    "biaffine": with_intervals,
+    "cheats": with_intervals,
     "colag": colag,
     "wikipedia": with_intervals,
     "french": with_intervals,
