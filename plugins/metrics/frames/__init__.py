@@ -7,6 +7,8 @@ from pydantic import PositiveInt
 
 import harness
 
+_LEAST_FOR_REAL_TEXT = 0.5
+
 
 class FramesMetric(harness.Metric, name="frames", default=True):
     """How many of a sample's new sentences use only the input's frames, and how many they span."""
@@ -68,6 +70,11 @@ class FramesMetric(harness.Metric, name="frames", default=True):
             findings.statements.append(
                 f"At {series.best_title}, {best['well_formed']:.0%} of the new sentences have "
                 f"only known frames, against {real['well_formed']:.0%} of new held-out sentences."
+            )
+        if real.get("well_formed", 1) < _LEAST_FOR_REAL_TEXT:
+            findings.statements.append(
+                "Most real sentences of these lengths have a frame that the input lacks, so "
+                "well-formed says little here. It needs more input, or shorter sentences."
             )
         return findings
 

@@ -169,3 +169,10 @@ def test_the_table_names_a_learners_own_frames(tmp_path):
     assert table["example"].str.contains(r"(?:big|little|red|wet|sleepy) \w+ \[\w+\]").all()
     assert table["sentences"].is_monotonic_decreasing
     assert (table["in held-out"] == 0).all()
+    assert "says little here" not in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_the_report_warns_if_real_text_mostly_fails(tmp_path, blank_figures):
+    cell = {"corpus": ToyCorpus, "model": ToyModel(stages=1), "parser": ToyParser}
+    harness.run(**cell, metric="frames:known_from=10000", out=tmp_path, quiet=True)
+    assert "says little here" in (tmp_path / "report.html").read_text("utf-8")
