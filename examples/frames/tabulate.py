@@ -1,4 +1,4 @@
-"""Print the tables of docs/frames.md from the runs of this folder's studies.
+"""Print the figures of docs/frames.md, as tables, from the runs of this folder's studies.
 
 python examples/frames/tabulate.py runs/frames
 """
@@ -53,6 +53,12 @@ def planted(run: harness.Run) -> Rows:
         yield {"error": error, "without it": before, "with it": after}
 
 
+def cheats(run: harness.Run) -> Rows:
+    measures = ("well_formed", "range", "novel_4grams")
+    for name, rows in samples(run):
+        yield {"sample": name} | {measure: shown(rows, measure) for measure in measures}
+
+
 def with_intervals(run: harness.Run) -> Rows:
     for name, rows in samples(run):
         well_formed = shown(rows, "well_formed", interval=True)
@@ -88,7 +94,7 @@ TABLES = {
     "childes": childes,
     "planted": planted,
     "biaffine": with_intervals,
-    "cheats": with_intervals,
+    "cheats": cheats,
     "colag": colag,
     "wikipedia": with_intervals,
     "french": with_intervals,

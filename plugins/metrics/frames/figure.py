@@ -77,7 +77,9 @@ def _draw_path(axes: Any, series: Series, number: int) -> Any:
     for sample, point in ends:
         if sample.stage and sample.stage.age_months is not None:
             text = f"{sample.stage.age_months:.0f} months"
-            placing = {"xytext": (0, 7), "textcoords": "offset points", "ha": "center"}
+            # Towards the path's middle, since held-out lies just beyond its end.
+            side = "left" if sample is drawn[0][0] else "right"
+            placing = {"xytext": (0, 7), "textcoords": "offset points", "ha": side}
             axes.annotate(text, point, **placing, color=style["color"], fontsize=7)
     return line
 
