@@ -98,7 +98,7 @@ class Yardstick:
     def load(cls, folder: Path) -> Self:
         saved = json.loads((folder / _YARDSTICK).read_text("utf-8"))
         constructions = [
-            harness.Construction(**{**each["construction"], "swap": None}) for each in saved
+            harness.Construction(**(each["construction"] | {"swap": None})) for each in saved
         ]
         fillers = {each["construction"]["name"]: set(each["fillers"]) for each in saved}
         return cls(constructions, harness.Repertoire.load(folder), fillers)

@@ -32,7 +32,7 @@ def _draw(figure: Any, course: Course, found: dict[str, Emergence], rows: int) -
     from matplotlib.ticker import MaxNLocator
 
     columns = min(_COLUMNS, len(found))
-    marks = {}
+    marks: dict[str, Any] = {}
     for place, (name, emergence) in enumerate(found.items()):
         axes = figure.add_subplot(rows, columns, place + 1)
         _draw_panel(axes, course, name, emergence)
