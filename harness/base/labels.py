@@ -15,6 +15,7 @@ _FOLDERS = re.compile(rf"{_START_OF_PATH}(?:(?![,:]\s*[A-Za-z_][\w-]*\s*=).)*/(?
 _REQUEST = re.compile(r"(\bpattern\s*\{.*[}…])")
 # Windows takes these for devices, in any folder and before any suffix.
 _DEVICE = re.compile(r"aux|con|nul|prn|(?:com|lpt)\d")
+_CHILD = re.compile(r"(?<=[:,]child=)[^,]+")
 
 
 def slug(label: str) -> str:
@@ -26,12 +27,16 @@ def slug(label: str) -> str:
 
 def plain_name(label: str, length: int = 32) -> str:
     """A label without folders, file suffixes or anything that a file name should not hold."""
-    without_suffixes = re.sub(r"(\.[a-z]\w*)+\b", "", short(label).lower())
+    without_suffixes = re.sub(r"(\.[a-z]\w*)+\b", "", _without_paths(label).lower())
     return re.sub(r"\W+", "-", without_suffixes)[:length].strip("-")
 
 
 def short(label: str) -> str:
-    """A label without the folders of the paths in it, as any system writes them."""
+    """A label without the folders of the paths in it, and without the value of `child=`."""
+    return _CHILD.sub("…", _without_paths(label))
+
+
+def _without_paths(label: str) -> str:
     before, *request_and_after = _REQUEST.split(label, maxsplit=1)
     if not request_and_after:
         return _without_folders(label)

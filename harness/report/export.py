@@ -55,6 +55,8 @@ def export_report(
     """
     run = run if isinstance(run, Run) else Run(run)
     wanted, selection = _formats(formats), Selection.read(run, measures, panels, places)
+    if share:
+        selection = selection.for_sharing(run)
     folder = Path(out or run.folder / ("share" if share else "export"))
     _refuse_to_mix(folder, share)
     source = _source(run, selection)

@@ -195,7 +195,9 @@ class Panel:
                 if (metric, answer.measure + CUT) in held_out.rows and not is_overall:
                     measure = (metric, answer.measure + CUT)  # as held-out is no ceiling otherwise
                 if any(line[measure] for line in (self.overall.values() if is_overall else lines)):
-                    heading = self.headings.get(measure, answer.question)
+                    # An export may have left out the column of the measure that it ranks on.
+                    plain = answer.measure if answer.question in RANKED else answer.question
+                    heading = self.headings.get(measure, plain)
                     found.setdefault(answer.question, Gauge(answer, measure, heading))
         return {question: found[question] for question in QUESTIONS if question in found}
 

@@ -7,6 +7,7 @@ from typing import Any, Self
 from ..base.errors import HarnessError
 from ..base.options import did_you_mean
 from ..pipeline.measures import CUT
+from ..plugin.model import Stage
 from ..runs.entries import SAMPLE, Area, Entry
 from ..runs.manifest import RunRecord
 from ..runs.reading import Stored
@@ -14,6 +15,7 @@ from ..runs.results import Run
 from ..study.choices import KINDS, as_list
 from ..study.coordinates import AXES, Coordinates, control_of, null_of
 from ..study.files import singular_keys
+from .declared import presentations_of
 from .lines import Measure
 from .names import Names
 from .panels import DESCRIPTIONS
@@ -31,6 +33,9 @@ class Selection:
     """For each metric to keep, the measures to show and their headings."""
     panels: list[Measure] = field(default_factory=list)
     """The measures that get a panel in the figures of curves."""
+    guards: list[str] = field(default_factory=list)
+    """Metrics that were not chosen, but that keep a copier or gibberish from being ranked."""
+    has_stage_labels: bool = True
 
     @classmethod
     def read(cls, run: Run, measures: Any, panels: Any, places: dict[str, Any]) -> Self:
@@ -50,14 +55,22 @@ class Selection:
         shown = [each for name in _split(measures) for each in offered.named(name)]
         if drawn and not shown:
             shown = offered.usual
-        return cls(values, offered.by_metric([*shown, *drawn]), drawn)
+        kept = offered.by_metric([*shown, *drawn])
+        return cls(values, kept, drawn, _guards(run, list(kept)))
+
+    def for_sharing(self, run: Run) -> Self:
+        """A stage may be called after its file, and that after a child. Age bands are safe."""
+        stages = (stage for each in run.stored(*Area) for stage in each.entry.stages)
+        if any(stage.label and stage.age_months is None for stage in stages):
+            return replace(self, has_stage_labels=False)
+        return self
 
     def has_place(self, at: Coordinates) -> bool:
         """The controls, and learners that heard the whole input, serve whichever are chosen."""
         return all(getattr(at, axis) in (None, *kept) for axis, kept in self.values.items())
 
     def has_metric(self, metric: str) -> bool:
-        return not self.measures or metric in ("", SAMPLE, *self.measures)
+        return not self.measures or metric in ("", SAMPLE, *self.measures, *self.guards)
 
 
 class SelectedRun(Run):
@@ -94,6 +107,11 @@ class SelectedRun(Run):
 
     def _narrowed(self, entry: Entry) -> Entry:
         measures = self.selection.measures
+        if not self.selection.has_stage_labels:
+            entry = replace(entry, stages=list(map(_unlabelled, entry.stages)))
+        if entry.metric in self.selection.guards:
+            bare = entry.presentation and replace(entry.presentation, headline={"": ""}, legend="")
+            return replace(entry, presentation=bare, tables=[], figures=[], statements=[])
         if measures and entry.metric == SAMPLE:
             hidden = DESCRIPTIONS.keys() - measures.get(SAMPLE, {}).keys()
             return replace(entry, rows=[row for row in entry.rows if row.measure not in hidden])
@@ -157,6 +175,21 @@ class _Measures:
         for metric, measure in measures:
             grouped.setdefault(metric, {})[measure] = self.headings[metric, measure]
         return grouped
+
+
+def _guards(run: Run, chosen: list[str]) -> list[str]:
+    asked = {
+        metric: {answer.question for answer in presentation.answers or ()}
+        for metric, presentation in presentations_of(run).items()
+    }
+    if not any(asked.get(metric, set()) & {"nearness", "well-formedness"} for metric in chosen):
+        return []
+    others = (metric for metric in asked if metric not in chosen)
+    return [metric for metric in others if asked[metric] & {"new sentences", "unknown words"}]
+
+
+def _unlabelled(stage: Stage) -> Stage:
+    return replace(stage, label="") if stage.age_months is None else stage
 
 
 def _split(given: Any) -> list[str]:

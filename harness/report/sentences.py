@@ -1,7 +1,8 @@
 """The answers in plain sentences: one for each learner, and a few on who leads and who copies."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
+from ..base.prose import listed
 from ..plugin.answers import Question
 from .cells import write_cell
 from .declared import metric_that_answers
@@ -63,6 +64,9 @@ def verdict_sentences(standings: list[Standing], panel: Panel, others: list[Pane
         said.append("No learner copies." if is_sure else "No learner is seen to copy the input.")
     if babblers := [each.name for each in learners if each.is_gibberish]:
         said.append(f"Not ranked, as the babble is mostly not words: {listed(babblers)}.")
+    narrow = [each.name for each in learners if each.competes and each.is_narrow]
+    if narrow and "well-formedness" in panel.gauges:
+        said.append(f"Not ranked on well-formed sentences, for want of range: {listed(narrow)}.")
     for other in others:
         if "nearness" in other.gauges:
             said.append(_leader(learners, other.gauges["nearness"], other))
@@ -82,12 +86,6 @@ def unmeasured_note(panel: Panel) -> str:
 
 def written(value: float, question: Question) -> str:
     return f"{value:.1%}" if WORDINGS[question].is_share else write_cell(float(value))
-
-
-def listed(parts: Sequence[str], joiner: str = "and") -> str:
-    if len(parts) < 3:
-        return f" {joiner} ".join(parts)
-    return f"{', '.join(parts[:-1])}, {joiner} {parts[-1]}"
 
 
 def _clause(gauge: Gauge, finding: Finding, standing: Standing) -> str:

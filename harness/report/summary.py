@@ -3,13 +3,14 @@
 import re
 from dataclasses import dataclass
 
+from ..base.prose import listed
 from ..plugin.answers import Question
 from ..study.coordinates import CONTROLS
 from . import wording
 from .cells import Estimate, Sheet, write_cell
 from .lines import Line
 from .panels import Panel
-from .sentences import learner_sentence, listed, unmeasured_note, verdict_sentences, written
+from .sentences import learner_sentence, unmeasured_note, verdict_sentences, written
 from .sheets import Reasons
 from .verdicts import Finding, Standing, Verdict, ranking, standings_of
 from .wording import WORDINGS

@@ -189,11 +189,12 @@ def _beyond_null(estimate: Estimate, gauge: Gauge, line: Line) -> Finding:
     gap = Estimate.of(gaps) if gaps else None
     if gap is None or gap.mean is None:
         return Finding(estimate, Verdict.CANNOT_TELL, "its null has no value", null=null)
-    if gap.mean <= gauge.answer.margin:
+    low, high = gap.interval or (gap.mean, gap.mean)
+    if high <= gauge.answer.margin:
         return Finding(estimate, Verdict.NO, null=null)
-    if gap.interval and gap.interval[0] <= 0:
-        return Finding(estimate, Verdict.CANNOT_TELL, "its seeds differ too much", null=null)
-    return Finding(estimate, Verdict.YES, null=null)
+    if gap.mean > gauge.answer.margin and low > 0:
+        return Finding(estimate, Verdict.YES, null=null)
+    return Finding(estimate, Verdict.CANNOT_TELL, "its seeds differ too much", null=null)
 
 
 def _beside_held_out(

@@ -115,7 +115,8 @@ def rules_of(panel: Panel) -> list[str]:
         margin = gauges["abstraction"].answer.margin
         rules.append(
             f"Abstraction is beyond the null if it exceeds it by more than {margin:g}. With "
-            "several seeds, one cannot tell unless the interval of that difference lies above 0."
+            "several seeds, a yes needs the interval of that difference to lie above 0, and a no "
+            f"needs it to lie below {margin:g}."
         )
     if any(line.has_age for line in panel.best.values()):
         rules.append("Children stand at their oldest age, get no yes or no, and are not ranked.")

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from ..base.folders import cache_folder
+from ..base.labels import short
 from ..base.paths import PathRemover, relative_to
 from ..engine.fingerprints import library_version
 from ..pipeline.plan import Plan
@@ -101,7 +102,7 @@ def _describe(chosen: Chosen[Any]) -> PluginRecord:
         departure=f"The paper's {plugin.plugin_name} has {', '.join(other)}." if other else "",
         notice=plugin.notice if isinstance(plugin, Corpus) else "",
         comes_split=plugin.defines("splits"),
-        private=[each for each in _names_in(plugin) if each not in chosen.label],
+        private=[each for each in _names_in(plugin) if each not in short(chosen.label)],
     )
 
 

@@ -114,7 +114,9 @@ def _value(entry: Entry, axis: str) -> float:
     assert stage
     if axis == _WORDS_SEEN:
         return math.log10(stage.words_seen or 1)
-    return stage.age_months or 0 if axis == _AGE else stage.number
+    if axis == _AGE:
+        return stage.age_months or 0
+    return stage.number
 
 
 def _scale(least: float, most: float, axis: str) -> tuple[Callable[[float], float], list[Tick]]:

@@ -21,6 +21,7 @@ LONGEST = 2_000
 
 _SIGN_OF_A_REQUEST = re.compile(r"[{}]|->|\[[^\]]*(=|<>)")
 _SIGN_OF_A_CATENA = re.compile(r"(?<!\S)(_[A-Z]+|@[a-z:]+)(?!\S)")  # a tag or a relation
+_MARKS_AFTER_A_WORD = re.compile(r"(?<=\w)[,.;:!?]+ ")
 # Each stands for the others, as keyboards and corpora differ in them.
 _LOOKALIKES = ("'’\N{LEFT SINGLE QUOTATION MARK}", '"“”„')
 _NO_LETTER_IN_ARROW, _NO_LETTER_IN_PYTHON = r"[^\pL\pN\pM]", r"[\W_]"
@@ -49,16 +50,20 @@ class Query(ABC):
 
 
 class Words(Query):
-    """Whole words in a row, in any letter case, with any punctuation between them."""
+    """Whole words in a row, in any letter case, with any punctuation between them.
+
+    A word runs on past an apostrophe, so `can` is not in `can't`, though `eau` is in `l'eau`.
+    """
 
     def sentences(self, library: Library, entry: Entry) -> NDArray[np.integer]:
         between = _NO_LETTER_IN_ARROW
-        pattern = self._pattern(f"(?:^|{between})", f"{between}+", f"(?:$|{between})")
+        end = rf"(?:$|[^\pL\pN\pM'’]|['’](?:$|{between}))"
+        pattern = self._pattern(f"(?:^|{between})", f"{between}+", end)
         found = pc.match_substring_regex(library.text(entry), pattern, ignore_case=True)
         return np.flatnonzero(found.to_numpy(zero_copy_only=False))
 
     def matches(self, text: str, tree: harness.Treebank | None) -> list[Match]:
-        pattern = self._pattern(r"(?<![^\W_])", f"{_NO_LETTER_IN_PYTHON}+", r"(?![^\W_])")
+        pattern = self._pattern(r"(?<![^\W_])", f"{_NO_LETTER_IN_PYTHON}+", r"(?!['’]?[^\W_])")
         spans = word_spans(text, tree) if tree else []
         return [
             Match(
@@ -68,7 +73,7 @@ class Words(Query):
         ]
 
     def _pattern(self, before: str, between: str, after: str) -> str:
-        typed = clean(self.typed)
+        typed = _MARKS_AFTER_A_WORD.sub(" ", clean(self.typed))
         words = between.join("".join(map(_escaped, word)) for word in typed.split())
         return (
             (before if typed[0].isalnum() else "") + words + (after if typed[-1].isalnum() else "")

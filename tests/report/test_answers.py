@@ -83,6 +83,13 @@ def by_model(run, measure):
     return run.results.query("measure == @measure and best == 1").set_index("model").value
 
 
+def test_an_export_of_one_measure_still_keeps_a_copier_from_leading(study, tmp_path):
+    harness.export_report(study[0], ["html", "csv"], tmp_path, measures="rho")
+    assert "copier copies the input, and is not" in (tmp_path / "report.html").read_text("utf-8")
+    headings = (tmp_path / "tables/stages.csv").read_text("utf-8-sig").splitlines()[0]
+    assert headings == "sample,words seen,ρ"
+
+
 @pytest.mark.parametrize(("width", "height"), [(1280, 800), (375, 550)])
 def test_the_first_screen_alone_says_who_leads_and_who_copies(study, browser, width, height):
     rho, formed = by_model(study[0], "rho"), by_model(study[0], "well_formed")
@@ -185,7 +192,12 @@ LEARNERS = {
     "under-half": {"ordered": [100, 100, 100], "new": 49},
     "half": {"ordered": [60, 61, 60], "new": 50},
 }
-DRIFT = {"steady": (0.3, 0.31, 0.3), "lucky": (0.2, 0.0, 0.0), "half": (0.9, 0.1, 0.1)}
+DRIFT = {
+    "steady": (0.3, 0.31, 0.3),
+    "lucky": (0.2, 0.0, 0.0),
+    "half": (0.9, 0.1, 0.1),
+    "under-half": (0.1, 0.1, 0.1),
+}
 WIDE = [{"row": f"r{r}", **{f"c{c}": 1000.5 * c + r for c in range(1, 25)}} for r in range(45)]
 
 
@@ -229,9 +241,9 @@ def test_each_answer_follows_its_rule_over_all_seeds(planted):
     table = exported(planted, "answers")
     assert {name: [cell.partition(",")[0] for cell in table[name]] for name in LEARNERS} == {
         "steady": ["yes", "no", "yes"],
-        "lucky": ["cannot tell", "no", "no"],  # its first seed leads, and has the drift
+        "lucky": ["cannot tell", "no", "cannot tell"],  # its first seed leads, and has the drift
         "poor": ["no", "no", "cannot tell"],
-        "under-half": ["yes", "yes", "cannot tell"],
+        "under-half": ["yes", "yes", "no"],
         "half": ["no", "no", "cannot tell"],
     }
     assert list(table)[:5] == ["steady", "lucky", "poor", "half", "under-half"]

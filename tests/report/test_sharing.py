@@ -78,20 +78,39 @@ def test_an_export_among_the_users_files_is_never_read_as_corpus(project, tmp_pa
 
 
 def test_a_label_keeps_a_childs_name_out_of_an_export_for_sharing(cli, tmp_path):
-    write_sentences(tmp_path / "Naima.txt", ToyCorpus(size=100).sentences())
+    turns = [f"Lily\t{each}" for each in ToyCorpus(size=100).sentences()]
+    (tmp_path / "Naima.tsv").write_text("\n".join(["speaker\tutterance", *turns]), "utf-8")
     (tmp_path / "kids.tsv").write_text("child\tage_months\tutterance\n" + "Keith\t20\tba.\n" * 100)
     model = "children:path=kids.tsv,bands=1,child=Keith,label=B"
     cli(
         "run",
         "--corpus",
-        "Naima.txt:label=A,speakers=adults,Lily",
+        "Naima.tsv:label=A,speakers=Lily",
         "--model",
         model,
         *QUICK,
         "--out",
         "r",
     )
-    assert "Naima.txt" in (tmp_path / "r/report.html").read_text("utf-8")
+    assert "Naima.tsv" in (tmp_path / "r/report.html").read_text("utf-8")
     text = text_of(harness.export_report(tmp_path / "r", ["html", "csv"], share=True))
     assert "[withheld]" in text
     assert not any(name in text for name in ("Naima", "Keith", "Lily"))
+
+
+def test_neither_an_option_nor_a_stages_file_names_a_child_in_what_is_shared(cli, tmp_path):
+    (tmp_path / "kids").mkdir()
+    for name in ("Adam", "Sarah"):
+        write_sentences(tmp_path / f"kids/{name}.txt", ToyCorpus(size=100).sentences())
+    (tmp_path / "k.tsv").write_text("child\tage_months\tutterance\n" + "Keith\t20\tba.\n" * 100)
+    models = [
+        "--model",
+        "texts:path=kids,label=T",
+        "--model",
+        "children:path=k.tsv,bands=1,child=Keith",
+    ]
+    cli("run", "--corpus", "quick-corpus:size=100", *models, *QUICK, "--out", "r")
+    assert "Keith" not in (tmp_path / "r/report.html").read_text("utf-8")
+    text = text_of(harness.export_report(tmp_path / "r", ["html", "csv", "svg"], share=True))
+    assert "20–20 mo" in text
+    assert not any(name in text for name in ("Adam", "Sarah", "Keith"))

@@ -158,11 +158,12 @@ def _removed_shares(record: Record, label: str) -> list[float]:
 
 
 def _removed(record: Record, label: str) -> str:
-    shares = dict.fromkeys(f"{share:.1%}" for share in sorted(_removed_shares(record, label)))
+    shares = [f"{share:.1%}" for share in sorted(_removed_shares(record, label))]
     if not shares:
         return ""
-    first, *_, last = *shares, *shares
-    return f"This removed {first if first == last else f'{first} to {last}'} of the input's words."
+    least, most = shares[0], shares[-1]
+    amount = least if least == most else f"{least} to {most}"
+    return f"This removed {amount} of the input's words."
 
 
 def _control(record: Record, label: str) -> str:

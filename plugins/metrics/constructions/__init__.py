@@ -24,7 +24,6 @@ class Constructions(harness.Metric):
     needs = ("text", "treebank")
     measures_input = False  # `prepare` does
     data_files = (sets.ENGLISH, sets.UNIVERSAL)
-    libraries = ("langacq-harness",)  # for its search and its frames
     terms: ClassVar[dict[str, str]] = {
         "clean sentence": "One whose words and frames are all in the input. A parser's mistakes "
         "are rarer there.",
@@ -77,9 +76,11 @@ class Constructions(harness.Metric):
         ]
         title, caption = "The constructions", "The slot is the node whose words are counted."
         table = harness.Table("construction-requests", title, rows, caption)
-        return harness.Findings(
-            _numbers(counts, counts), [table], statements=[note] if note else []
-        )
+        statements = [note] if note else []
+        if self.file:  # a slip in a request would otherwise pass for a rate of 0
+            for each in constructions:
+                statements += harness.Request.read(each).likely_slips(input.treebank)
+        return harness.Findings(_numbers(counts, counts), [table], statements=statements)
 
     def measure(self, sample: harness.Sample, input: harness.Input) -> harness.Numbers:
         from .counting import Counts, Yardstick

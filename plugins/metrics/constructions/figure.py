@@ -25,7 +25,7 @@ def curves(course: Course) -> harness.Figure:
         caption += f" The first {len(shown)} of {len(found)} are drawn."
     size = (6.3, 2.6 if rows == 1 else 0.8 + 1.05 * rows)
     draw = partial(_draw, course=course, found=shown, rows=rows)
-    return harness.Figure("constructions", "Constructions over time", draw, caption, size)
+    return harness.Figure("construction-curves", "Constructions over time", draw, caption, size)
 
 
 def _draw(figure: Any, course: Course, found: dict[str, Emergence], rows: int) -> None:

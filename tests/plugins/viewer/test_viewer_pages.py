@@ -6,13 +6,16 @@ import shutil
 import socket
 import subprocess
 from itertools import pairwise
+from types import SimpleNamespace
 from urllib.parse import parse_qs
 from xml.etree import ElementTree
 
+import pyarrow as pa
 import pytest
 import requests
 from harness_plugins.viewer.drawing import Tree
 from harness_plugins.viewer.memory import Memory
+from harness_plugins.viewer.queries import Words
 from harness_plugins.viewer.spans import word_spans
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -384,3 +387,13 @@ def test_bad_arguments_get_one_line(run, cli, monkeypatch):
     assert "nowhere" in cli.error("view", "nowhere")
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "another --port" in cli.error("view", run.folder, "--port", taken.getsockname()[1])
+
+
+@pytest.mark.parametrize(
+    ("typed", "found"), [("you can", [0, 3]), ("yes, you", [2]), ("eau", [4]), ("can't", [1])]
+)
+def test_plain_words_are_whole_words_whatever_the_punctuation(typed, found):
+    text = ["You can.", "You can’t go", "Yes you do", "'you can' go", "de l'eau"]
+    library, words = SimpleNamespace(text=lambda entry: pa.array(text)), Words(typed, "words")
+    assert list(words.sentences(library, None)) == found
+    assert [n for n, sentence in enumerate(text) if words.matches(sentence, None)] == found
