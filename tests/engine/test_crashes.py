@@ -12,6 +12,7 @@ from contextlib import ExitStack, contextmanager
 import psutil
 import pytest
 from support.commands import CELL, QUICK, TOYS, rows, to_run, until
+from support.needs import IS_WINE
 
 pytestmark = pytest.mark.usefixtures("blank_figures")
 
@@ -247,6 +248,9 @@ def test_a_step_ends_when_its_scheduler_dies(cli, tmp_path, cluster):
     until(lambda: is_gone(child), 30)
 
 
+@pytest.mark.skipif(
+    IS_WINE, reason="Dask waits for a clock as coarse as Windows', and Wine's is fine"
+)
 def test_a_dask_that_hides_its_workers_state_still_does_the_steps(cli, tmp_path, monkeypatch):
     from distributed import LocalCluster, Worker
 

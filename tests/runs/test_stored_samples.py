@@ -25,7 +25,8 @@ def run(tmp_path_factory):
         patch.setenv("HARNESS_CACHE", str(folder / "cache"))
         cell = {"corpus": ToyCorpus, "model": ToyModel(stages=2), "parser": ToyParser}
         harness.run(**cell, metric=ABSTRACTION, out=folder / "run", quiet=True)
-    shutil.rmtree(folder / "cache")
+    [steps] = folder.glob("cache/*/steps")  # beside them, Wine's desktop may hold a log open
+    shutil.rmtree(steps)
     return harness.Run(folder / "run")
 
 
