@@ -42,7 +42,7 @@ def rearings_paragraph(record: Record) -> Iterator[str]:
         reared = {at.without("parser", "rearing") for at in own}
         if left_out := [at for at in every if at not in reared]:
             yield f"It was not done for {record.which(left_out, every, 'or')}."
-        if null_of(label) in trained:
+        if trained & {control_of(label), null_of(label)}:
             yield _control(record, label)
     if any(null_of(label) in trained for label in record.labels["rearing"]):
         yield (
@@ -171,7 +171,7 @@ def _control(record: Record, label: str) -> str:
         own = (entry.at for entry in record.trainings if entry.at.rearing == rearing)
         return [at.without("rearing") for at in own]
 
-    every, controlled = places(null_of(label)), places(control_of(label))
+    every, controlled = places(label), places(control_of(label))
     if not controlled:
         return "Since that is so little, the ordinary learner served as the control."
     said = (
