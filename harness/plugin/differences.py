@@ -83,7 +83,7 @@ class Paired:
             for value, rows in self.first.groupby(column, sort=False)
         }
 
-    def difference(self, amount: Column, size: Column = lambda items: 1) -> Mean:
+    def difference(self, amount: Column, size: Column | None = None) -> Mean:
         """The first learner's sum of `amount` minus the second's, over the sum of `size`."""
         gaps = amount(self.first) - amount(self.second)
-        return Mean.of_repeated(self.first[ITEM], gaps, size(self.first))
+        return Mean.of_repeated(self.first[ITEM], gaps, size(self.first) if size else 1)
