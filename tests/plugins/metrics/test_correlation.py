@@ -45,7 +45,7 @@ def test_a_sample_with_no_catena_is_undefined_with_the_reason(cli, tmp_path):
     bare = write(tmp_path / "bare.conllu", [[("hi", "INTJ", 0, "root")]])
     found = json.loads(cli("compare", full, bare, "--json").stdout)
     assert found["rho"] is None
-    assert "catenae" in found["undefined"]["rho"]
+    assert "share none of their strongest constructions" in found["undefined"]["rho"]
     assert (found["novel_sentences"], found["well_formed"]) == (1, None), "the other defaults"
 
 
