@@ -41,15 +41,17 @@ def rear(job: Job, rearing: Rearing, training: GivenSample, validation: GivenSam
         _save(job.folder / REARED / part, text, heard, text.is_shuffled and not is_ordered)
         is_reworded = any(isinstance(each, str) for each in heard)
         removed = [] if is_reworded else _left_out(text, heard)
+        targets: list[int] = []
         if rearing.defines("targets"):
             if is_reworded:
                 raise HarnessError(
                     "it has `targets`, so its `rear` must give indices, and no strings."
                 )
-            _save_controls(job, part, rearing, text, removed)
+            targets = checked_targets(rearing, text)
+            _save_controls(job, part, text, targets, removed)
         if part == "training":
             job.facts[REWORDED] = is_reworded
-            _findings(rearing, text, removed).save(job.folder)
+            _findings(rearing, text, targets, removed).save(job.folder)
 
 
 @action(2, CORE)
@@ -87,9 +89,11 @@ def _save(folder: Path, text: Sample, heard: Sequence[str | int], is_shuffled: b
     save_text(folder, table, is_shuffled)
 
 
-def _save_controls(job: Job, part: str, rearing: Rearing, text: Sample, removed: list[int]) -> None:
+def _save_controls(
+    job: Job, part: str, text: Sample, targets: list[int], removed: list[int]
+) -> None:
     """Each loses as many sentences, of the same lengths, from those with no match."""
-    others = _left_out(text, checked_targets(rearing, text))
+    others = _left_out(text, targets)
     if part == "training" and len(others) == len(text.sentences):
         raise HarnessError(
             "it finds nothing to withhold in the training text. "
@@ -106,7 +110,7 @@ def _save_controls(job: Job, part: str, rearing: Rearing, text: Sample, removed:
         _save(job.folder / name / part, text, _left_out(text, lost), text.is_shuffled)
 
 
-def _findings(rearing: Rearing, text: Sample, removed: list[int]) -> Findings:
+def _findings(rearing: Rearing, text: Sample, targets: list[int], removed: list[int]) -> Findings:
     findings = checked_findings(rearing, "describe", rearing.describe(text, removed))
     if not removed and not rearing.defines("targets"):
         return findings
@@ -117,8 +121,7 @@ def _findings(rearing: Rearing, text: Sample, removed: list[int]) -> Findings:
         REMOVED_SHARE: sum(words[index] for index in removed) / sum(words),
     }
     if rearing.defines("targets"):
-        kept = set(checked_targets(rearing, text)).difference(removed)
-        findings.numbers["targets_heard"] = len(kept)
+        findings.numbers["targets_heard"] = len(set(targets).difference(removed))
     rows = [{"sentence": text.sentences[index]} for index in removed]
     table = Table("removed", "The sentences that were removed", rows, rows_on_page=_REMOVED_ON_PAGE)
     findings.tables = [table, *findings.tables]

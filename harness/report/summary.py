@@ -82,7 +82,9 @@ class Summary:
         places = ranking(learners, lead, self.panel) if lead else []
         if lead and places:
             best = [each.name for each in places if each.mean == places[0].mean]
-            verb = "has" if len(learners) == 1 else "leads with" if len(best) == 1 else "tie with"
+            verb = "leads with" if len(best) == 1 else "tie with"
+            if len(learners) == 1:
+                verb = "has"
             value = written(places[0].mean, lead.answer.question)
             said.insert(0, f"{listed(best)} {verb} {value} on {lead.heading}")
         return "; ".join(said) or "no learner is ranked"

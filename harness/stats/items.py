@@ -39,6 +39,13 @@ class Mean(float):
         return cls(share, max(0, min(share, centre - margin)), min(1, max(share, centre + margin)))
 
     @classmethod
+    def per_thousand_words(cls, count: int, sentences: int, words: int) -> Self:
+        """The rate of `count` sentences in a text, with Wilson's interval, which holds for few."""
+        share, scale = cls.of_share(count, sentences), 1000 * sentences / words
+        assert share.low is not None and share.high is not None
+        return cls(share * scale, share.low * scale, share.high * scale)
+
+    @classmethod
     def of_ratio(cls, amounts: Any, sizes: Any) -> Self:
         """The sum of `amounts` over that of `sizes`, as of bits over characters in sentences.
 

@@ -22,11 +22,8 @@ class Count:
 
     @classmethod
     def of(cls, sentences: NDArray[np.integer], size: Size) -> "Count":
-        # Wilson's interval for the share of sentences holds for a rare construction too.
-        share = harness.Mean.of_share(len(sentences), size.sentences)
-        assert share.low is not None and share.high is not None
-        scale = 1000 * size.sentences / max(1, size.words)
-        return cls(sentences, harness.Mean(share * scale, share.low * scale, share.high * scale))
+        rate = harness.Mean.per_thousand_words(len(sentences), size.sentences, max(1, size.words))
+        return cls(sentences, rate)
 
 
 @dataclass(frozen=True)

@@ -57,11 +57,7 @@ class Counts:
         return cls(saved["words"], saved["sentences"], by_name)
 
     def _per_thousand_words(self, sentences: int) -> harness.Mean:
-        # Wilson's interval, unlike that of a ratio, holds for the few matches of an early stage.
-        share = harness.Mean.of_share(sentences, self.sentences)
-        assert share.low is not None and share.high is not None
-        scale = 1000 * self.sentences / self.words
-        return harness.Mean(share * scale, share.low * scale, share.high * scale)
+        return harness.Mean.per_thousand_words(sentences, self.sentences, self.words)
 
 
 @dataclass(frozen=True)

@@ -30,17 +30,11 @@ def production(experiment: harness.Experiment) -> harness.Findings:
         is_instance = np.zeros(len(sample.sentences), bool)
         is_instance[list(experiment.rearing.targets(sample))] = True
         is_instance &= repertoire.is_clean(sample.treebank)
-        words = [count_words(sentence) for sentence in sample.sentences]
-        numbers[name] = _rate(int(is_instance.sum()), words)
+        instances, words = int(is_instance.sum()), sum(map(count_words, sample.sentences))
+        numbers[name] = harness.Mean.per_thousand_words(instances, len(sample.sentences), words)
         if sample is experiment.reared:
             tables.append(_made_up(experiment, is_instance))
     return harness.Findings(numbers, tables=tables)
-
-
-def _rate(instances: int, words: list[int]) -> harness.Mean:
-    """In 1,000 words. The interval of a share holds for no instance at all, too."""
-    share, sentences = harness.Mean.of_share(instances, len(words)), 1_000 * len(words) / sum(words)
-    return harness.Mean(*((each or 0) * sentences for each in (share, share.low, share.high)))
 
 
 def _made_up(experiment: harness.Experiment, is_instance: NDArray[np.bool_]) -> harness.Table:

@@ -6,9 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import harness
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 FEWEST_SEEDS = 3
 FEWEST_PAIRS = 20  # under each seed
@@ -64,12 +67,16 @@ class Learner:
         return _within(mean, 0, math.inf) if measure.startswith("production") else mean
 
     def _by_pair(self, column: str) -> ByPair:
-        tested = ((each.seed, each.items) for each in self.outcomes)
         return {
             seed: dict(zip(items["item"], items[column], strict=True))
-            for seed, items in tested
+            for seed, items in self._items.items()
             if items is not None
         }
+
+    @cached_property
+    def _items(self) -> "dict[int, DataFrame | None]":
+        """By seed. An outcome reads them from disk each time."""
+        return {each.seed: each.items for each in self.outcomes}
 
 
 @dataclass(frozen=True)

@@ -73,11 +73,7 @@ class Without(harness.Rearing, PairsFile):
         return [index for index in range(len(text.sentences)) if index not in dropped]
 
     def targets(self, text: harness.Sample) -> list[int]:
-        found = set(self._matches(text).sentences.tolist())
-        if self._surface:
-            holds = re.compile(self._surface, re.IGNORECASE).search
-            found.update(index for index, each in enumerate(text.sentences) if holds(each))
-        return sorted(found)
+        return sorted(self._caught(text, self._matches(text)))
 
     def minimal_pairs(self, held_out: harness.Sample) -> Iterable[tuple[str, str]]:
         if self.pairs:
@@ -95,7 +91,8 @@ class Without(harness.Rearing, PairsFile):
     def describe(self, text: harness.Sample, removed: Sequence[int]) -> harness.Findings:
         from .lookalikes import find_lookalikes
 
-        matches, targets = self._matches(text), set(self.targets(text))
+        matches = self._matches(text)
+        targets = self._caught(text, matches)
         lookalikes = find_lookalikes(text, matches, targets)
         numbers = {
             "caught_by_surface_alone": len(targets) - len(matches.sentences),
@@ -163,6 +160,14 @@ class Without(harness.Rearing, PairsFile):
 
     def _matches(self, text: harness.Sample) -> "harness.Matches":
         return self.request.search(text.treebank, _EVERY_WORD)
+
+    def _caught(self, text: harness.Sample, matches: "harness.Matches") -> set[int]:
+        """The sentences with a match, or with the surface pattern."""
+        found = set(matches.sentences.tolist())
+        if self._surface:
+            holds = re.compile(self._surface, re.IGNORECASE).search
+            found.update(index for index, each in enumerate(text.sentences) if holds(each))
+        return found
 
     @property
     def _surface(self) -> str:

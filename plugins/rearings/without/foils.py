@@ -4,11 +4,13 @@ A swap would not do. It spoils the order of words that the learner has heard, so
 prefer the original without knowing anything of the withheld word.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 
 import harness
 from harness.helpers.text import split_punctuation
+
+from .tags import tags_of_words
 
 _SHARE_OF_USES = 0.9  # that must be matches, for the word itself to count as withheld
 _FOILS = 10  # for each word. A rare foil would lose for its rarity alone.
@@ -21,7 +23,7 @@ def pairs_with_foils(text: harness.Sample, matches: harness.Matches) -> Iterator
     """
     [node] = matches.words
     forms = [form.lower() for form in matches.values(f"{node}.form")]
-    uses, withheld = _tags_of_words(text.treebank), set(forms)
+    uses, withheld = tags_of_words(text.treebank), set(forms)
     if len(forms) < _SHARE_OF_USES * sum(uses[form].total() for form in withheld):
         return
     matched = list(zip(forms, matches.values(f"{node}.upos"), strict=True))
@@ -34,14 +36,6 @@ def pairs_with_foils(text: harness.Sample, matches: harness.Matches) -> Iterator
         if bad := _replaced(good, form, own[text.job.rng.integers(len(own))]):
             done.add(good)
             yield good, bad
-
-
-def _tags_of_words(treebank: harness.Treebank) -> dict[str, Counter[str]]:
-    tags_of_word: dict[str, Counter[str]] = defaultdict(Counter)
-    columns = (treebank.words[name].to_pylist() for name in ("form", "upos"))
-    for form, tag in zip(*columns, strict=True):
-        tags_of_word[form.lower()][tag] += 1
-    return tags_of_word
 
 
 def _foils(form: str, tag: str, uses: dict[str, Counter[str]], withheld: set[str]) -> list[str]:

@@ -5,13 +5,15 @@ too. The share of such lookalikes that the filter caught stands for its share of
 A parser seldom errs on a set phrase, so looser wordings such as `VERB me the NOUN` count as well.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 import harness
+
+from .tags import tags_of_words
 
 _FEWEST_WITNESSES = 2  # other distinct sentences in which a wording is a match
 _FEWEST_LOOKALIKES = 20
@@ -65,10 +67,7 @@ def _distinct_sentences(text: harness.Sample) -> dict[int, Wording]:
 
 def _usual_open_classes(treebank: harness.Treebank) -> dict[str, str]:
     """By each word's commonest tag, since its tag in a missed match may be the very mistake."""
-    forms, tags = (treebank.words[name].to_pylist() for name in ("form", "upos"))
-    usual: dict[str, str] = {}
-    for (word, tag), _ in Counter(zip(map(str.lower, forms), tags, strict=True)).most_common():
-        usual.setdefault(word, tag)
+    usual = {word: tags.most_common(1)[0][0] for word, tags in tags_of_words(treebank).items()}
     return {word: tag for word, tag in usual.items() if tag in _OPEN_CLASSES}
 
 
