@@ -15,6 +15,7 @@ from ..base.errors import HarnessError
 from ..base.files import read_json, write_json
 from ..text.treebank import Treebank
 from . import kernels
+from .distinct import distinct_sorted
 from .forest import Forest
 from .lists import NONE, Catenae, Kind, check_kind, form_range
 from .rules import FOREST, LISTS, Rules, stored_rules
@@ -213,8 +214,8 @@ class Constructicon:
         for rows in self._rows(self.rules.catena_size, sizes):
             size = rows.shape[1] - 1
             places = np.flatnonzero(sizes == size)
-            wanted, inverse = np.unique(elements[places, :size], axis=0, return_inverse=True)
-            yield places, np.ascontiguousarray(wanted), inverse.ravel(), rows
+            first, inverse = distinct_sorted(elements[places, :size])
+            yield places, np.ascontiguousarray(elements[places[first], :size]), inverse, rows
 
     def _walk(
         self,

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from ..base.errors import HarnessError
 from ..base.files import read_json, write_json
 from ..base.options import did_you_mean
+from .distinct import distinct_sorted
 from .spelling import FORM, elements_of, level_of
 
 Kind = Literal["all", "lexical", "partial", "abstract"]
@@ -69,7 +70,7 @@ class Catenae:
         ]  # fmt: skip
         frequency = np.concatenate([each.frequency for each in lists])
         joined = cls(symbols, np.vstack(padded), frequency, np.hstack([each.mi for each in lists]))
-        return joined[np.sort(np.unique(joined.elements, axis=0, return_index=True)[1])]
+        return joined[np.sort(distinct_sorted(joined.elements)[0])]
 
     def __len__(self) -> int:
         return len(self.elements)

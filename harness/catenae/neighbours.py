@@ -8,10 +8,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
+from numpy.typing import NDArray
 
 from ..base.parquet import write_table
+from .distinct import distinct
 from .lists import Catenae
 from .space import Space
+from .vectors import Matrix
 
 _ROWS_AT_ONCE = 512
 
@@ -28,19 +31,12 @@ class Neighbours:
         """The `n` nearest to each catena. Cosines are kept to four decimals."""
         places = np.flatnonzero(np.isfinite(space.vectors[:, 0]))
         vectors, n = space.vectors[places], max(0, min(n, len(places) - 1))
-        nearest = np.empty((len(places), n), np.int32)
-        cosines = np.empty((len(places), n))
-        for start in range(0, len(places), _ROWS_AT_ONCE):
-            rows = slice(start, start + _ROWS_AT_ONCE)
-            distances = -(vectors[rows] @ vectors.T)
-            np.fill_diagonal(distances[:, start:], np.inf)  # none is its own neighbour
-            nearest[rows] = np.argpartition(distances, n, axis=1)[:, :n]
-            cosines[rows] = -np.take_along_axis(distances, nearest[rows], axis=1)
+        nearest, cosines = _nearest(vectors, n)
         offsets = pa.array(np.arange(len(places) + 1) * n, pa.int32())
         columns = {
             "catena": space.catenae.spellings.take(places),
-            "nearest": pa.ListArray.from_arrays(offsets, nearest.ravel()),
-            "cosines": pa.ListArray.from_arrays(offsets, cosines.clip(-1, 1).round(4).ravel()),
+            "nearest": pa.ListArray.from_arrays(offsets, nearest),
+            "cosines": pa.ListArray.from_arrays(offsets, cosines.clip(-1, 1).round(4)),
         }
         return cls(pa.table(columns))
 
@@ -60,3 +56,21 @@ class Neighbours:
     def load(cls, file: Path) -> Self:
         with pq.ParquetFile(file) as stored:
             return cls(stored.read())
+
+
+def _nearest(vectors: Matrix, n: int) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
+    """For each vector, the rows of `n` others and their cosines, end to end."""
+    first, which = distinct(vector.tobytes() for vector in vectors)  # twins have one
+    different = vectors[first]
+    nearest = np.empty((len(first), n + 1), np.int32)
+    cosines = np.empty((len(first), n + 1))
+    for start in range(0, len(first), _ROWS_AT_ONCE):
+        rows = slice(start, start + _ROWS_AT_ONCE)
+        distances = (-different[rows] @ different.T).take(which, axis=1)
+        nearest[rows] = np.argpartition(distances, n, axis=1)[:, : n + 1]
+        cosines[rows] = -np.take_along_axis(distances, nearest[rows], axis=1)
+    nearest, cosines = nearest[which], cosines[which]
+    # None is its own neighbour. One that is not among its n + 1 drops the last, the farthest.
+    dropped = nearest == np.arange(len(vectors))[:, None]
+    dropped[:, -1] |= ~dropped.any(axis=1)
+    return nearest[~dropped], cosines[~dropped]

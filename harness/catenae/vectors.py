@@ -9,11 +9,13 @@ from scipy.linalg import eigh, qr
 
 from .constructicon import Constructicon
 from .cooccurrence import count_later
+from .distinct import distinct
 from .lists import Catenae
 
 Matrix = NDArray[np.float32]
 
 _ROWS_AT_ONCE = 256
+_ROWS_IN_CACHE = 8
 _BLOCK = 48  # wide enough for fast matrix products, narrow enough to converge in few columns
 _TOLERANCE = 2e-3  # of the smallest singular value kept
 
@@ -34,13 +36,12 @@ def cooccurrences(holding: Any, threads: int = 1) -> Matrix:
     return counts
 
 
-def weigh_by_ppmi(counts: Matrix) -> Matrix:
-    """In place."""
-    sums = counts.sum(axis=1, dtype=np.float64)
-    scale = (np.sqrt(sums.sum()) / np.maximum(sums, 1)).astype(np.float32)
-    for start in range(0, len(counts), _ROWS_AT_ONCE):
-        rows = counts[start : start + _ROWS_AT_ONCE]
-        rows *= np.outer(scale[start : start + _ROWS_AT_ONCE], scale)
+def weigh_by_ppmi(counts: Matrix, sums: NDArray[np.float64], total: float) -> Matrix:
+    """In place, given the sum of each target's counts and of all counts."""
+    scale = (np.sqrt(total) / np.maximum(sums, 1)).astype(np.float32)
+    for start in range(0, len(counts), _ROWS_IN_CACHE):
+        rows = counts[start : start + _ROWS_IN_CACHE]
+        rows *= np.outer(scale[start : start + _ROWS_IN_CACHE], scale)
         np.log2(np.maximum(rows, 1, out=rows), out=rows)
     return counts
 
@@ -54,27 +55,36 @@ def reduce(matrix: Matrix, dimensions: int) -> Matrix:
     if size <= 5 * dimensions + 2 * _BLOCK:
         values, vectors = _largest(matrix, dimensions)
         return vectors * values
-    # Rows of `basis` span the Krylov space. Pages that are never written take up no memory.
-    basis, images = np.empty((2, size, size), np.float32)
-    block = np.random.default_rng(0).standard_normal((_BLOCK, size), np.float32)
-    used, next_check = 0, 3.5 * dimensions
-    while used + _BLOCK <= size:
-        for _ in range(2):  # twice, as a block that is nearly spanned already loses accuracy
-            block = block - (block @ basis[:used].T) @ basis[:used]
-            block = qr(block.T, mode="economic", check_finite=False)[0].T
-        basis[used : used + _BLOCK] = block
-        block = images[used : used + _BLOCK] = block @ matrix
-        used += _BLOCK
+    # Pages that are never written take up no memory.
+    basis = np.empty((size, size), np.float32)  # its rows span the Krylov space
+    projected = np.zeros((size, size), np.float32)  # the matrix in that basis: its lower half
+    rest = np.random.default_rng(0).standard_normal((_BLOCK, size), np.float32)
+    next_check = 3.5 * dimensions
+    for used in range(_BLOCK, size + 1, _BLOCK):
+        newest, last_two = slice(used - _BLOCK, used), slice(max(0, used - 2 * _BLOCK), used)
+        basis[newest] = _orthonormal(rest, basis[: used - _BLOCK])
+        image = basis[newest] @ matrix
+        # But for rounding, the image is at right angles to all earlier blocks.
+        projected[newest, last_two] = image @ basis[last_two].T
+        rest = image - projected[newest, last_two] @ basis[last_two]
         if used >= next_check:
-            values, rotation = _largest(images[:used] @ basis[:used].T, dimensions)
-            reduced = images[:used].T @ rotation
-            errors = np.linalg.norm(reduced - basis[:used].T @ rotation * values, axis=0)
+            values, rotation = _largest(projected[:used, :used], dimensions)
+            errors = rest.T @ rotation[newest]
             floor = 1e-5 * np.abs(values).max()  # what float32 can resolve
-            if errors.max() <= max(_TOLERANCE * np.abs(values).min(), floor):
-                return reduced
+            allowed = max(_TOLERANCE * np.abs(values).min(), floor)
+            if np.linalg.norm(errors, axis=0).max() <= allowed:
+                return np.asarray(basis[:used].T @ (rotation * values) + errors)
             next_check = used * 1.2
     values, vectors = _largest(matrix, dimensions)
     return vectors * values
+
+
+def _orthonormal(block: Matrix, basis: Matrix) -> Matrix:
+    """The block's rows, at right angles to each other and to the basis, and of length 1."""
+    # Scaled first, as a block that is nearly spanned already would lose its accuracy.
+    block = qr(block.T, mode="economic", check_finite=False)[0].T
+    block -= (block @ basis.T) @ basis
+    return np.asarray(qr(block.T, mode="economic", check_finite=False)[0].T)
 
 
 def _largest(matrix: Matrix, count: int) -> tuple[Matrix, Matrix]:
@@ -91,9 +101,43 @@ def build_space(
     held = np.diff(holding.indptr) > 0
     vectors = np.full((len(targets), min(dimensions, max(1, held.sum()))), np.nan, np.float32)
     if held.any():
-        counts = cooccurrences(holding[held], constructicon.threads)
-        reduced = reduce(weigh_by_ppmi(counts), dimensions)
+        reduced = _reduced(holding[held], dimensions, constructicon.threads)
         norms = np.linalg.norm(reduced, axis=1, keepdims=True)
         # A target with nothing in the kept dimensions has only rounding error for a direction.
         vectors[held] = reduced / np.where(norms > 1e-4 * norms.max(), norms, np.nan)
     return vectors, held
+
+
+def _reduced(holding: Any, dimensions: int, threads: int) -> Matrix:
+    """U·Σ of the targets' PPMI.
+
+    Up to half of the targets are *twins*, which occur in the very same sentences, as [the _NOUN]
+    and [the @obj] may. A matrix with one row for each set of twins has the same singular vectors,
+    except those that tell twins apart. Their singular value is the PPMI of two twins, which only
+    in a tiny sample is large enough to be kept. Then the whole matrix is used.
+    """
+    sentences = (row.tobytes() for row in np.split(holding.indices, holding.indptr[1:-1]))
+    first, set_of = distinct(sentences)
+    twins = np.bincount(set_of).astype(np.float32)
+    matrix = _ppmi(holding[first], twins, threads)
+    between_twins = matrix.diagonal().copy()
+    matrix *= np.sqrt(twins)
+    matrix *= np.sqrt(twins)[:, None]
+    np.fill_diagonal(matrix, between_twins * (twins - 1))
+    reduced = reduce(matrix, dimensions)
+    least_kept = np.linalg.norm(reduced[:, -1]) if len(first) >= dimensions else 0
+    if least_kept > between_twins[twins > 1].max(initial=-1):
+        return np.asarray((reduced / np.sqrt(twins)[:, None])[set_of])
+    del matrix
+    matrix = _ppmi(holding, np.ones(len(set_of), np.float32), threads)
+    np.fill_diagonal(matrix, 0)
+    return reduce(matrix, dimensions)
+
+
+def _ppmi(holding: Any, twins: Matrix, threads: int) -> Matrix:
+    """Each row stands for that many twins, and the diagonal holds the PPMI of two of them."""
+    counts, frequency = cooccurrences(holding, threads), np.diff(holding.indptr)
+    np.fill_diagonal(counts, frequency)
+    in_sentence = holding.T @ twins.astype(float)
+    sums = holding @ in_sentence - frequency  # no target is its own context
+    return weigh_by_ppmi(counts, sums, sums @ twins)
