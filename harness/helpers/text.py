@@ -16,6 +16,7 @@ from ..text.sentences import (
     split_punctuation,
     write_sentences,
 )
+from ..text.spans import word_spans
 
 __all__ = [
     "Conventions",
@@ -34,5 +35,6 @@ __all__ = [
     "space_words",
     "spelt_count",
     "split_punctuation",
+    "word_spans",
     "write_sentences",
 ]

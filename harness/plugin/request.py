@@ -3,7 +3,7 @@
 import os
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -17,6 +17,7 @@ from ..base.options import did_you_mean
 from ..catenae.rules import Rules
 from ..search.clauses import Query
 from ..search.constructions import Construction
+from ..search.swaps import check_swap
 from .registry import Registry, load_registry
 
 if TYPE_CHECKING:
@@ -44,13 +45,16 @@ class Request:
 
     def __post_init__(self) -> None:
         nodes = self.nodes  # which checks the text
-        if self.construction:
-            for name in (self.construction.slot, *(self.construction.swap or ())):
-                if name and name not in nodes:
-                    raise HarnessError(
-                        f"{self._source}: its pattern has no node {name}. "
-                        f"Choose its slot and swap from {', '.join(nodes)}."
-                    )
+        if self.construction is None:
+            return
+        slot, swap = self.construction.slot, self.construction.swap
+        if slot and slot not in nodes:
+            raise HarnessError(
+                f"{self._source}: its pattern has no node {slot}. "
+                f"Choose its slot from {', '.join(nodes)}."
+            )
+        if swap:
+            check_swap(swap, nodes, self._source)
 
     @classmethod
     def read(
@@ -66,6 +70,13 @@ class Request:
     def nodes(self) -> tuple[str, ...]:
         """The names in the pattern, in order. A catena's are W1, W2 and so on."""
         return tuple(_query(self.text, self._source).pattern.nodes)
+
+    def nodes_to_swap(self, given: Sequence[str] = ()) -> tuple[str, ...]:
+        """The two given, or else its construction's own. Raises an error if they will not do."""
+        own = self.construction.swap if self.construction else None
+        swap = tuple(given or own or ())
+        check_swap(swap, self.nodes, self._source)
+        return swap
 
     def search(self, treebank: "Treebank", rules: Rules | None = None) -> "Matches":
         """Its matches. A catena is found where `rules`, or else the default ones, would count it.

@@ -5,7 +5,8 @@ from itertools import combinations
 
 from ..catenae.rules import MAX_CATENA_SIZE
 from ..catenae.spelling import elements_of
-from .clauses import Block, Connected, Distance, IsElement, Place, Query
+from .clauses import Block, Connected, Distance, IsElement, Query
+from .places import Place
 
 
 def read_catena(text: str, source: str) -> Query:

@@ -41,20 +41,23 @@ class Capitals:
         return self._small(form) if self._has_borrowed_capital(word) else form
 
     def _gives_capital(self, place: int) -> bool:
+        """Whether any word would have a capital here."""
         if place in self._first and self._opens_with_capitals:
             return _case(self._forms[place]) >= 0
         return self._has_borrowed_capital(place)
 
     def _has_borrowed_capital(self, word: int) -> bool:
+        """Whether it has a capital only because of its place."""
         form, tag = self._forms[word], self._tags[word]
         if not self._may_open(word) or _case(form) <= 0 or _has_inner_capital(form):
             return False
-        if seen := self._by_word[self._small(form), tag]:
-            return seen < 0
+        if more_capitals := self._by_word[self._small(form), tag]:
+            return more_capitals < 0
         is_name = tag == "PROPN" or self._by_tag[tag] > 0
         return self._opens_with_capitals and not is_name
 
     def _may_open(self, word: int) -> bool:
+        """Whether a sentence may begin with it."""
         if word in self._first or word in self._starts:
             return True
         before = self._forms[word - 1]
@@ -83,4 +86,6 @@ def _has_inner_capital(form: str) -> bool:
 
 def _case(form: str) -> int:
     """1 if it starts with a capital, −1 with a small letter, and 0 with neither."""
-    return form[:1].istitle() - form[:1].islower()
+    if form[:1].istitle():
+        return 1
+    return -1 if form[:1].islower() else 0

@@ -1,5 +1,7 @@
 """Which nodes a clause about one node allows. Each test is made once for each distinct value."""
 
+from functools import reduce
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -7,15 +9,13 @@ import pyarrow.compute as pc
 from ..catenae.rules import Rules
 from ..catenae.spelling import level_of, spell
 from .clauses import Filter, HasDependent, Passes, Test
-from .nodes import Mask, Nodes
+from .nodes import Nodes
+from .values import Mask
 
 
 def allowed_by(clause: Filter, nodes: Nodes, rules: Rules) -> Mask:
     if isinstance(clause, Passes):
-        first, *others = (_passing_all(tests, nodes) for tests in clause.alternatives)
-        for other in others:
-            first |= other
-        return first
+        return reduce(np.logical_or, (_passing_all(tests, nodes) for tests in clause.alternatives))
     if isinstance(clause, HasDependent):
         has_one = np.zeros(len(nodes), bool)
         has_one[nodes.head[_passing_all(clause.tests, nodes)]] = True

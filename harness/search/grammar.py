@@ -6,7 +6,7 @@ from functools import cache
 
 from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
 
-from .clauses import Place
+from .places import Place
 
 _GRAMMAR = r"""
 start: block+

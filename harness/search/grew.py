@@ -21,11 +21,11 @@ from .clauses import (
     Feature,
     HasDependent,
     Passes,
-    Place,
     Query,
     Test,
 )
 from .grammar import blocks_of
+from .places import Place
 
 MOST_NODES = 20
 """In the pattern, or in one `with` or `without`."""
@@ -33,6 +33,7 @@ MOST_PARTS = 500
 """Clauses and feature tests, in the whole request."""
 
 _ORDERS = {"<": ("=", 1), ">": ("=", -1), "<<": (">", 0), ">>": ("<", 0)}
+"""What each operator says of the second node's position, less the first's."""
 _NOT_COVERED = ("textform", "wordform", "__id__", "__RAW_MISC__")
 _Syntax = Any
 """A tree of lark's, whose children are as the grammar's rule of that name gives them."""
@@ -70,7 +71,8 @@ class _BlockReader:
         for clause in clauses:
             for name in _nodes_brought_in(clause):
                 self._bring_in(name)
-        for clause in sorted(clauses, key=lambda clause: clause.data != "named_edge"):
+        named_edges_first = sorted(clauses, key=lambda clause: clause.data != "named_edge")
+        for clause in named_edges_first:
             getattr(self, clause.data)(*clause.children)
         return self.block
 
@@ -109,16 +111,16 @@ class _BlockReader:
             self.block.links.append(Distance(nodes, *_ORDERS[operator]))
 
     def agreement(
-        self, first: Token, its: Token, operator: Token, second: Token, other: Token
+        self, first: Token, of_first: Token, operator: Token, second: Token, of_second: Token
     ) -> None:
-        if its == other == "__id__":
+        if of_first == of_second == "__id__":  # Grew's way to find each pair in one order only
             self._check_operator(operator, "<", ">")
             nodes = (self._node(first), self._node(second))
-            self.block.links.append(Distance(nodes, *_ORDERS[operator * 2]))
+            self.block.links.append(Distance(nodes, *_ORDERS["<<" if operator == "<" else ">>"]))
             return
         self._check_operator(operator, "=", "<>")
-        left, left_feature = self._owned(first, its)
-        right, right_feature = self._owned(second, other)
+        left, left_feature = self._owned(first, of_first)
+        right, right_feature = self._owned(second, of_second)
         features = (left_feature, right_feature)
         self.block.links.append(Agrees((left, right), features, differs=operator == "<>"))
 
@@ -133,7 +135,8 @@ class _BlockReader:
             raise self._at(function).error("there is no such function. Use length or delta.")
         self._check_operator(operator, "=", "<", "<=", ">", ">=", "<>")
         nodes = (self._node(first), self._node(second))
-        self.block.links.append(Distance(nodes, str(operator), int(number), function == "delta"))
+        is_signed = function == "delta"
+        self.block.links.append(Distance(nodes, str(operator), int(number), is_signed))
 
     def _label_tests(self, arrow: _Syntax, near: Token) -> list[Test]:
         words = arrow.scan_values(lambda each: isinstance(each, Token))
@@ -142,7 +145,8 @@ class _BlockReader:
             return [Test(label)]
         if arrow.data == "label_parts":
             return [Test(label), *(self._test(part, of_label=True) for part in arrow.children)]
-        return [self._with_value(Test(label, differs=arrow.data == "other_label"), *arrow.children)]
+        [value] = arrow.children
+        return [self._with_value(Test(label, differs=arrow.data == "other_label"), value)]
 
     def _test(self, test: _Syntax, of_label: bool = False) -> Test:
         name, *comparison = test.children

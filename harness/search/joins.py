@@ -48,7 +48,7 @@ class Join:
         self.nodes, self.partial = nodes, partial
         self.tables = {"partial": {"row": np.arange(len(partial), dtype=np.int32)}}
         self._columns: dict[tuple[str, int], str] = {}
-        self._kept_alive: list[Numbers | None] = []
+        self._kept_alive: list[Numbers | None] = []  # or another array could get the same `id`
 
     def kept(self, links: list[Link]) -> Partial:
         """The partial matches that satisfy links among the nodes that they have."""
@@ -70,7 +70,7 @@ class Join:
             conditions.append("partial.sentence = candidate.sentence")
         if key is not None:
             conditions.append(self._condition(key))
-        if not name.endswith("$"):
+        if not name.endswith("$"):  # two names are two words, unless one ends so
             others = (other for other in self.partial.bound if not other.endswith("$"))
             conditions += [f"candidate.node <> {self._of(other)}" for other in others]
         found = self._run(
@@ -106,7 +106,7 @@ class Join:
             case Crosses():
                 (a, b), (c, d) = self._span(link.nodes[:2]), self._span(link.nodes[2:])
                 return f"({a}<{c} AND {c}<{b} AND {b}<{d} OR {c}<{a} AND {a}<{d} AND {d}<{b})"
-            case Connected():
+            case Connected():  # all but one have their head among them
                 members = ", ".join(map(self._of, link.nodes))
                 inside = (f"({self._of(n, nodes.head)} IN ({members}))::INT" for n in link.nodes)
                 return f"{' + '.join(inside)} = {len(link.nodes) - 1}"
@@ -132,8 +132,10 @@ class Join:
         key = (name, id(attribute))
         if key not in self._columns:
             self._kept_alive.append(attribute)
-            table = "partial" if name in self.partial.bound else "candidate"
-            nodes = self.partial.bound[name] if table == "partial" else self.tables[table]["node"]
+            if name in self.partial.bound:
+                table, nodes = "partial", self.partial.bound[name]
+            else:
+                table, nodes = "candidate", self.tables["candidate"]["node"]
             column = f"c{len(self._columns)}"
             self.tables[table][column] = nodes if attribute is None else attribute.take(nodes)
             self._columns[key] = f"{table}.{column}"

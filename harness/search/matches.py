@@ -10,11 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..text.treebank import Treebank
-from .clauses import LABEL, LABEL_PARTS, Block, Feature, Place
+from .clauses import LABEL, LABEL_PARTS, Block, Feature
 from .joins import Partial
 from .nodes import Nodes
+from .places import Place
 
 UNDEFINED = "__undefined__"
+_OF_AN_EDGE = {"label": LABEL, **LABEL_PARTS}
 _LINES_AT_ONCE = 2_000
 
 
@@ -74,9 +76,10 @@ class Matches:
             return self._orders([self._node(name.strip(), key) for name in key.split("#")])
         owner, _, name = key.strip().partition(".")
         place = Place("The key", key, len(owner) + 1)
-        if edge := self._pattern.edges.get(owner):
-            owner, name = edge.nodes[1], {"label": LABEL, **LABEL_PARTS}.get(name, "")
-        if not name.replace(" ", "_").isidentifier():
+        edge = self._pattern.edges.get(owner)
+        if edge and name in _OF_AN_EDGE:  # which are kept on its dependent
+            owner, name = edge.nodes[1], _OF_AN_EDGE[name]
+        elif edge or not name.isidentifier():
             raise place.error("this is not covered. Give a key like X.form, e.label or X#Y.")
         bound = self._found.bound[self._node(owner, key)]
         values = self._nodes.values(Feature(name, place))

@@ -9,7 +9,8 @@ from ..catenae.rules import Rules
 from .clauses import Block, Distance, Edge, Link, Query
 from .filters import allowed_by
 from .joins import Join, Partial
-from .nodes import Mask, Nodes, Numbers
+from .nodes import Nodes, Numbers
+from .values import Mask
 
 # Each limit is the greater of a fixed number and one for each node of the treebank.
 _MOST_MATCHES, _MATCHES_A_NODE = 3_000_000, 2
@@ -25,8 +26,9 @@ def find_matches(query: Query, nodes: Nodes, rules: Rules) -> Partial:
         found = found.take(np.flatnonzero(matcher.satisfying(found, block)))
     for block in query.forbidden:
         found = found.take(np.flatnonzero(~matcher.satisfying(found, block)))
-    columns = [found.bound[name] for name in query.pattern.nodes]
-    return found.take(np.lexsort(columns[::-1])) if columns else found
+    # `lexsort` goes by the last column first.
+    columns = [found.bound[name] for name in reversed(query.pattern.nodes)]
+    return found.take(np.lexsort(columns)) if columns else found
 
 
 class _Matcher:
@@ -63,7 +65,7 @@ class _Matcher:
         allowed = {name: np.ones(len(self.nodes), bool) for name in block.nodes}
         for clause in block.filters:
             mask = allowed_by(clause, self.nodes, self.rules)
-            allowed[clause.node] = allowed[clause.node] & mask if clause.node in allowed else mask
+            allowed[clause.node] = mask & allowed.get(clause.node, True)
         return allowed
 
     def _first(self, name: str, candidates: Numbers) -> Partial:
@@ -120,4 +122,6 @@ def _is_dependent(name: str, link: Link) -> bool:
 def _looseness(name: str, block: Block, partial: Partial) -> int:
     """0 if the nodes so far leave it one place, 1 if it hangs from one of them, and else 2."""
     key = _tightest(name, _links_completed_by(name, block, partial))
-    return 2 if key is None else int(_is_dependent(name, key))
+    if key is None:
+        return 2
+    return 1 if _is_dependent(name, key) else 0

@@ -2,8 +2,8 @@
 
 import re
 import weakref
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -15,41 +15,13 @@ from ..catenae.forest import counted_words
 from ..catenae.rules import Rules
 from ..text.treebank import Treebank
 from .clauses import LABEL, LABEL_PARTS, Feature
+from .values import Mask, Values
 
 Numbers = NDArray[np.int32]
-Mask = NDArray[np.bool_]
 
 ANCHOR_FORM = "__0__"
-_FEW = 8  # so many comparisons of small codes are still quicker than one look-up
 _COLUMNS = {"form": "forms", "lemma": "lemmas", "upos": "UPOS tags", "xpos": "XPOS tags"}
-_LABEL = re.compile(r"([^:@]*)(?::([^@]*))?(?:@(.*))?", re.DOTALL)
-
-
-@dataclass(frozen=True)
-class Values:
-    """One feature of every node: node i has `distinct[codes[i]]`, which is null if it has none."""
-
-    codes: NDArray[np.unsignedinteger]
-    distinct: pa.Array
-
-    def where(self, wanted: Mask) -> Mask:
-        """Spread an answer for each distinct value over the nodes."""
-        is_common = bool(2 * wanted.sum() > len(wanted))
-        exceptions = np.flatnonzero(wanted != is_common)
-        if len(exceptions) > _FEW:
-            return np.asarray(wanted[self.codes])
-        mask = np.zeros(len(self.codes), bool)
-        for code in exceptions.tolist():
-            mask |= self.codes == code
-        return ~mask if is_common else mask
-
-    def rewritten(self, rewrite: Callable[[str], str | None]) -> "Values":
-        values = [None if each is None else rewrite(each) for each in self.distinct.to_pylist()]
-        return Values(self.codes, pa.array(values, pa.string()))
-
-    @property
-    def is_empty(self) -> bool:
-        return bool(self.distinct.null_count == len(self.distinct))
+_LABEL = re.compile(r"([^:@]*)(?::([^@]*))?(?:@(.*))?", re.DOTALL)  # as in `comp:obj@agent`
 
 
 class Nodes:
@@ -120,6 +92,7 @@ class Nodes:
     @cached_property
     def visit(self) -> Numbers:
         """Each node's turn in a walk down its tree. Its subtree has the turns that follow."""
+        # Siblings side by side. A word's turn follows its head's and its elder siblings' subtrees.
         words = np.argsort(self.head, kind="stable")[len(self.anchors) :]
         sizes = self.subtree_size[words]
         before = np.cumsum(sizes) - sizes
@@ -182,8 +155,8 @@ class Nodes:
         if name == LABEL:
             return self.column("relation")
         if name in LABEL_PARTS.values():
-            part = list(LABEL_PARTS.values()).index(name)
-            return self.column("relation").rewritten(lambda label: _LABEL.split(label)[part + 1])
+            return self.column("relation").rewritten(lambda label: _parts_of(label)[name])
+        # A request writes `Number[psor]` as `Number__psor`.
         key = re.sub(r"(?<=\w)__(\w+)$", r"[\1]", name.removeprefix("__MISC__"))
         in_feats, in_misc = (
             self.column(column).rewritten(lambda pairs: _value_in(pairs, key))
@@ -210,6 +183,12 @@ class Nodes:
 
 
 _SHARED: dict[int, Nodes] = {}
+
+
+def _parts_of(label: str) -> dict[str, str | None]:
+    found = _LABEL.fullmatch(label)
+    assert found  # any text does
+    return dict(zip(LABEL_PARTS.values(), found.groups(), strict=True))
 
 
 def _value_in(pairs: str, key: str) -> str | None:

@@ -5,7 +5,7 @@ import re
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .clauses import Place
+from .places import Place
 
 _OCAML_PIECE = re.compile(r"\[\^?\]?[^\]]*\]?|\\.|.", re.DOTALL)
 _OCAML_ESCAPES = {r"\(": "(", r"\)": ")", r"\|": "|", r"\b": r"\b"}

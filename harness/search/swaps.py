@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from ..base.errors import HarnessError
 from ..text.bare import bare_words
 from ..text.language import is_unspaced
 from ..text.sentences import has_word
+from ..text.spans import Span, word_spans
 from .capitals import Capitals
 
 if TYPE_CHECKING:
@@ -38,9 +39,13 @@ class SwappedPair:
     """The index of `good` in the sample."""
 
 
-class _Span(NamedTuple):
-    start: int
-    end: int
+def check_swap(swap: Sequence[str], nodes: Sequence[str], source: str) -> None:
+    """`source` names the request in the error."""
+    if len(swap) != 2 or len(set(swap).intersection(nodes)) != 2:
+        fault = f"swap={','.join(swap)} will not do" if swap else "it has no swap"
+        raise HarnessError(
+            f"{source}: {fault}. Give swap= two of the request's nodes: {', '.join(nodes)}."
+        )
 
 
 def swapped_pairs(
@@ -54,11 +59,7 @@ def swapped_pairs(
     sentence that is in `attested` itself, since a learner might only remember it.
     """
     matches, sentences = sample.search(request), sample.sentences
-    nodes = list(matches.words)
-    if len(swap) != 2 or len(set(swap).intersection(nodes)) != 2:
-        raise HarnessError(
-            f"{','.join(swap)} will not do as a swap. Give two of the nodes {', '.join(nodes)}."
-        )
+    check_swap(swap, list(matches.words), "The request")
     if not len(matches):
         return []
     swapper = _Swapper(matches.treebank, sentences)
@@ -86,38 +87,36 @@ class _Swapper:
 
     def swapped(self, sentence: int, earlier: int, later: int) -> str | None:
         """The words are given by their indices in the treebank."""
-        text, spans = self._sentences[sentence], self._spans(sentence)
-        if earlier == later or not all(
-            self._can_move(text, spans.get(w)) for w in (earlier, later)
-        ):
-            return None
-        left, right = spans[earlier], spans[later]
-        words = self._capitals.exchanged(earlier, later)
-        between = text[left.end : right.start]
-        return text[: left.start] + words[0] + between + words[1] + text[right.end :]
-
-    def _spans(self, sentence: int) -> dict[int, _Span]:
-        """Where each word stands in the text. The words of a multi-word token stand nowhere."""
         text, first = self._sentences[sentence], self._starts[sentence]
-        spans, read, word = {}, 0, first
-        while word < first + self._lengths[sentence]:
-            form, size = self._forms[word], 1
-            if token := self._multiwords[word]:
-                last, form, _ = token.split("\t")
-                size = max(1, first + int(last) - word)
-            start = text.find(form, read)
-            if start < 0 or has_word(text[read:start]):  # the parser has respelt something
-                return {}
-            read = start + len(form)
-            if size == 1:
-                spans[word] = _Span(start, read)
-            word += size
-        return spans
+        if earlier == later or earlier < first:  # one word twice, or the anchor
+            return None
+        own = slice(first, first + self._lengths[sentence])
+        spans = word_spans(text, self._forms[own], self._multiwords[own])
+        if _is_respelt(text, spans):
+            return None
+        left, right = spans[earlier - first], spans[later - first]
+        if not (self._can_move(earlier, text, left) and self._can_move(later, text, right)):
+            return None
+        new_left, new_right = self._capitals.exchanged(earlier, later)
+        between = text[left.end : right.start]
+        return text[: left.start] + new_left + between + new_right + text[right.end :]
 
-    def _can_move(self, text: str, span: _Span | None) -> bool:
-        if span is None or not has_word(text[span.start : span.end]):
+    def _can_move(self, word: int, text: str, span: Span) -> bool:
+        """Whether it is written as a word of its own."""
+        written = text[span.start : span.end]
+        if written != self._forms[word] or not has_word(written):
             return False
         if self._is_unspaced:
             return True
         attached = text[: span.start].rpartition(" ")[2] + text[span.end :].partition(" ")[0]
         return not has_word(attached) and not _JOINERS.search(attached)
+
+
+def _is_respelt(text: str, spans: list[Span]) -> bool:
+    """Whether the parser's words are not the text's, so that their spans cannot be trusted."""
+    read = 0
+    for start, end in spans:
+        if start == end or has_word(text[read:start]):
+            return True
+        read = end
+    return False

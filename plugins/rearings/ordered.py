@@ -1,5 +1,6 @@
 """The input in the order in which a child might have heard it."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 import harness
@@ -24,7 +25,7 @@ class Ordered(harness.Rearing):
             keys = ["age_months", *keys]
         return list(utterances.sort_values(keys, na_position="last").index)
 
-    def describe(self, text: harness.Sample, removed: object) -> harness.Findings:
+    def describe(self, text: harness.Sample, removed: Sequence[int]) -> harness.Findings:
         undated = int(text.utterances["age_months"].isna().sum())
         if self.by != "age" or not undated:
             return harness.Findings()

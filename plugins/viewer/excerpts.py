@@ -10,7 +10,7 @@ from .lacking import Lacking
 from .library import Library
 from .queries import Match, Query
 from .settings import Entry, Setting
-from .spans import pieces, word_spans
+from .spans import pieces, spans_in
 from .standing import MARKS, UNSEEN, Mark
 
 
@@ -40,7 +40,7 @@ class Excerpt:
     @property
     def pieces_by_frames(self) -> list[tuple[str, bool]]:
         """With the word of each unseen frame marked."""
-        spans = word_spans(self.text, self.tree) if self.tree and self.unseen else []
+        spans = spans_in(self.text, self.tree) if self.tree and self.unseen else []
         return pieces(self.text, (spans[each.place] for each in self.unseen))
 
 

@@ -14,7 +14,7 @@ from harness.helpers.text import clean
 
 from .library import Library
 from .settings import Entry
-from .spans import Span, overlap, word_spans
+from .spans import Span, overlap, spans_in
 
 WORDS, CATENA, CONSTRUCTION, REQUEST = "words", "catena", "construction", "request"
 LONGEST = 2_000
@@ -64,7 +64,7 @@ class Words(Query):
 
     def matches(self, text: str, tree: harness.Treebank | None) -> list[Match]:
         pattern = self._pattern(r"(?<![^\W_])", f"{_NO_LETTER_IN_PYTHON}+", r"(?!['’]?[^\W_])")
-        spans = word_spans(text, tree) if tree else []
+        spans = spans_in(text, tree) if tree else []
         return [
             Match(
                 [found.span()], {n: "" for n, own in enumerate(spans) if overlap(own, found.span())}
@@ -92,7 +92,7 @@ class InTrees(Query):
     def matches(self, text: str, tree: harness.Treebank | None) -> list[Match]:
         if tree is None:
             return []
-        found, spans = self.request.search(tree, self.rules), word_spans(text, tree)
+        found, spans = self.request.search(tree, self.rules), spans_in(text, tree)
         matches = []
         for row in range(len(found)):
             places = {int(own[row]): name for name, own in found.words.items() if own[row] >= 0}

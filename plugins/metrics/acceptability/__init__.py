@@ -15,7 +15,7 @@ from .accuracy import score_pairs
 from .differences import differences
 from .selection import Selection
 from .summary import summarise
-from .swapping import UNVERIFIED, made_pairs, nodes_to_swap
+from .swapping import UNVERIFIED, made_pairs
 
 _MARGIN = "The margin is the mean of the good sentence's natural log probability minus the bad's."
 _UNVERIFIED = "Unverified pairs were made by swapping two words, which is not always ungrammatical."
@@ -58,7 +58,7 @@ class Acceptability(harness.Metric, PairsFile):
         if self.pairs and self.request:
             raise ValueError("give pairs or request. For both, repeat --metric")
         if self.request:
-            nodes_to_swap(self.request, self.swap)
+            self.request.nodes_to_swap(self.swap)
         elif self.swap:
             raise ValueError("swap names two nodes of a request. Give that as request")
         return self
@@ -136,7 +136,7 @@ class Acceptability(harness.Metric, PairsFile):
         if self.pairs:
             return self.pairs_in_file()
         if self.request:
-            return made_pairs(input, self.request, nodes_to_swap(self.request, self.swap))
+            return made_pairs(input, self.request, self.request.nodes_to_swap(self.swap))
         own = input.corpus.minimal_pairs() if input.corpus else None
         return [Pair(*map(clean, pair)) for pair in own or ()]
 

@@ -52,11 +52,10 @@ class Without(harness.Rearing, PairsFile):
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
-        nodes = self.request.nodes
-        if not nodes:
+        if not self.request.nodes:
             raise ValueError("the request names no word. Write one like pattern { X [upos=AUX] }")
-        if self.swap and (len(self.swap) != 2 or len(set(self.swap).intersection(nodes)) != 2):
-            raise ValueError(f"give swap two of the request's nodes: {', '.join(nodes)}")
+        if self.swap:
+            self.request.nodes_to_swap(self.swap)  # which checks them
         if self.swap and self.pairs:
             raise ValueError("give swap or pairs, not both")
         return self
@@ -69,7 +68,8 @@ class Without(harness.Rearing, PairsFile):
 
     def rear(self, text: harness.Sample) -> list[int]:
         targets = self.targets(text)
-        dropped = set(text.job.rng.permutation(targets)[round(self.keep * len(targets)) :].tolist())
+        kept = round(self.keep * len(targets))
+        dropped = set(text.job.rng.permutation(targets)[kept:].tolist())
         return [index for index in range(len(text.sentences)) if index not in dropped]
 
     def targets(self, text: harness.Sample) -> list[int]:
@@ -112,11 +112,9 @@ class Without(harness.Rearing, PairsFile):
         return harness.Findings(numbers, tables=[table], statements=slips)
 
     def methods(self) -> str:
-        request = " ".join(self.request.text.split())
+        request = f"the request {' '.join(self.request.text.split())}"
         if self.request.construction:
-            request = f"{self.request.construction.name}, the request {request}"
-        else:
-            request = f"the request {request}"
+            request = f"{self.request.construction.name}, {request}"
         surface = f" or the regular expression {self._surface}" if self._surface else ""
         kept = f", apart from a random {100 * self.keep:g}% of them" if self.keep else ""
         return (
@@ -153,10 +151,12 @@ class Without(harness.Rearing, PairsFile):
 
     @property
     def _swap(self) -> tuple[str, ...]:
-        named = self.request.construction
-        if named and not self.swap:
+        """The user's, or a named construction's own if it has one, or the first two nodes."""
+        if self.swap:
+            return self.swap
+        if named := self.request.construction:
             return named.swap or ()
-        return self.swap or self.request.nodes[:2]
+        return self.request.nodes[:2]
 
     def _matches(self, text: harness.Sample) -> "harness.Matches":
         return self.request.search(text.treebank, _EVERY_WORD)

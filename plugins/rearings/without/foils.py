@@ -30,10 +30,11 @@ def pairs_with_foils(text: harness.Sample, matches: harness.Matches) -> Iterator
     foils = {(form, tag): _foils(form, tag, uses, withheld) for form, tag in set(matched)}
     done = set()
     for index, (form, tag) in zip(matches.sentence_of.tolist(), matched, strict=True):
-        good, own = text.sentences[index], foils[form, tag]
-        if good in done or not own:
+        good, choices = text.sentences[index], foils[form, tag]
+        if good in done or not choices:
             continue
-        if bad := _replaced(good, form, own[text.job.rng.integers(len(own))]):
+        foil = choices[text.job.rng.integers(len(choices))]
+        if bad := _replaced(good, form, foil):
             done.add(good)
             yield good, bad
 
@@ -54,7 +55,7 @@ def _replaced(sentence: str, form: str, foil: str) -> str | None:
     tokens = sentence.split(" ")
     for place, token in enumerate(tokens):
         before, word, after = split_punctuation(token)
-        if word.lower() == form.lower():
+        if word.lower() == form:
             is_opening_capital = place == 0 and word[0].isupper()
             tokens[place] = before + (foil.capitalize() if is_opening_capital else foil) + after
             return " ".join(tokens)

@@ -77,6 +77,7 @@ def _spans(treebank: harness.Treebank, matches: harness.Matches) -> list[tuple[i
     starts = treebank.starts[matches.sentence_of]
     firsts, lasts = words.min(axis=0) - starts, words.max(axis=0) - starts
     places = zip(matches.sentence_of.tolist(), firsts.tolist(), lasts.tolist(), strict=True)
+    # A match with the anchor starts before its sentence, and has no wording.
     return [(index, slice(first, last + 1)) for index, first, last in places if first >= 0]
 
 
@@ -92,8 +93,10 @@ def _lookalikes(
     lookalikes = {}
     for wording, holders in _holders(sentences, common).items():
         for index in holders:
-            witnesses = len(matched[wording]) - (index in matched[wording])
-            if witnesses >= _FEWEST_WITNESSES and witnesses > (len(holders) - 1) / 2:
+            witnesses, others = len(matched[wording]), len(holders) - 1
+            if index in matched[wording]:
+                witnesses -= 1
+            if witnesses >= _FEWEST_WITNESSES and witnesses > others / 2:
                 lookalikes[index] = wording
     return dict(sorted(lookalikes.items()))
 

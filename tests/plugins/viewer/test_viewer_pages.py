@@ -16,7 +16,7 @@ import requests
 from harness_plugins.viewer.drawing import Tree
 from harness_plugins.viewer.memory import Memory
 from harness_plugins.viewer.queries import Words
-from harness_plugins.viewer.spans import word_spans
+from harness_plugins.viewer.spans import spans_in
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
@@ -212,7 +212,7 @@ def test_the_words_of_a_contraction_are_found_in_the_text():
     rows = ["1-2\tDu" + "\t_" * 8]
     words = [("de", 3), ("le", 3), ("pain", 0), ("gone", 3), ("!", 3)]
     rows += [harness.Word(f, "X", head, "dep").row(n) for n, (f, head) in enumerate(words, 1)]
-    spans = word_spans("Du pain!", harness.parse_conllu("\n".join(rows), "a test"))
+    spans = spans_in("Du pain!", harness.parse_conllu("\n".join(rows), "a test"))
     assert ["Du pain!"[slice(*span)] for span in spans] == ["Du", "Du", "pain", "", "!"]
 
 
