@@ -24,14 +24,19 @@ def study_text(study: Study, corpus: Chosen[Corpus], tuned: Model, folder: Path)
         "corpus": [corpus.table(folder)],
         "model": [Chosen(f"{tuned.plugin_name}-tuned", tuned).table(folder)],
     }
-    for setting in ("parser", "metric", "reference"):
-        chosen = choose_all(setting, getattr(study, setting), study)
-        document[setting] = [each.table(folder) for each in chosen]
+    others = {
+        "rearing": study.rearings,
+        "parser": study.parser,
+        "metric": study.metric,
+        "reference": study.reference,
+    }
+    for setting, choices in others.items():
+        document[setting] = [each.table(folder) for each in choose_all(setting, choices, study)]
     return tomli_w.dumps(_without_blanks(document))
 
 
 def _without_blanks(value: Any) -> Any:
     """TOML has no null."""
     if isinstance(value, dict):
-        return {k: _without_blanks(v) for k, v in value.items() if v is not None and v != []}
+        return {key: _without_blanks(each) for key, each in value.items() if each not in (None, [])}
     return [_without_blanks(each) for each in value] if isinstance(value, list) else value

@@ -5,6 +5,7 @@ import pytest
 from support.commands import TOYS, until
 
 import harness
+import harness.testing
 
 pytestmark = pytest.mark.usefixtures("blank_figures")
 
@@ -87,3 +88,12 @@ def test_a_model_with_no_loss_is_trained_only_once(cli, tmp_path):
     (tmp_path / "bowl.py").write_text(BOWL.replace("(self.x - 3) ** 2 + 1 / (1 + step)", "None"))
     assert "Tune another model" in cli.error("tune", *FLAGS)
     assert (tmp_path / "tried.txt").read_text("utf-8").split() == ["9.5"]
+
+
+def test_the_tuned_study_keeps_its_rearings(tmp_path):
+    study = {"corpus": harness.testing.ToyCorpus(size=100), "model": "ngram:snapshots=1"}
+    output = tmp_path / "tuned.toml"
+    harness.tune(**study, rearing="ordered", without="double-object", trials=1, output=output)
+    ordered, without = harness.Study.create(output).rearings
+    assert (ordered.label, without.label) == ("ordered", "without double-object")
+    assert harness.Request.read("double-object").text == without.options["request"]["request"]
