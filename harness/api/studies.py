@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ..base.folders import is_run_folder
 from ..base.labels import short
 from ..engine.cluster import DaskPool
 from ..engine.graph import Graph
@@ -14,8 +15,10 @@ from ..report.publishing import publish_report
 from ..runs.collecting import collect
 from ..runs.folder import RunFolder, default_folder, require_own_folder
 from ..runs.manifest import describe_run
+from ..runs.reading import read_runs
 from ..runs.results import Run
 from ..study.matrix import Matrix
+from ..study.respelling import with_earlier_labels
 from ..study.settings import Study
 
 log = logging.getLogger("harness")
@@ -43,6 +46,7 @@ def run(
     matrix = Matrix.create(Study.create(study, **settings))
     path = Path(out or default_folder(matrix))
     require_own_folder(path)
+    matrix = _spelt_as_in(path, matrix)
     with Graph.open(jobs, matrix.study.plugin, quiet, _cluster(matrix.study)) as graph:
         plan = _checked(matrix, graph)
         plan.rear()
@@ -65,7 +69,7 @@ def dry_run(
         plan = _checked(matrix, graph)
         plan.rear(dry=True)
         plan.run(dry=True)
-    statuses: dict[str, str] = {}
+    statuses: dict[str, str] = {}  # steps may share a label, which is then to run if any of them is
     for step in graph.steps.values():
         if not graph.outcome(step):
             statuses[step.label] = "to run"
@@ -78,6 +82,14 @@ def dry_run(
         if not learner.stages:
             statuses[f"measure each stage of {learner.title}"] = "later"
     return [PlannedStep(label, status) for label, status in statuses.items()]
+
+
+def _spelt_as_in(folder: Path, matrix: Matrix) -> Matrix:
+    """So that a path which is spelt in another way names the cells that the folder has."""
+    if not is_run_folder(folder):
+        return matrix
+    study = with_earlier_labels(matrix.study, [each.study for each in read_runs(folder)], folder)
+    return matrix if study is matrix.study else Matrix.create(study)
 
 
 def _cluster(study: Study) -> DaskPool | None:
@@ -99,9 +111,10 @@ def _say_sizes(split: Split) -> None:
     log.info(f"{name}: {input:,} words of input, {held_out:,} held out.")
     if split.corpus.plugin.defines("splits"):
         return
-    if asked and asked * 0.99 > input + held_out:
-        split.graph.warn(f"{name} has only {input + held_out:,} of the {asked:,} words asked for.")
-    share = held_out / (input + held_out)
+    drawn = input + held_out
+    if asked and drawn < 0.99 * asked:  # whole sentences seldom make up the very number
+        split.graph.warn(f"{name} has only {drawn:,} of the {asked:,} words asked for.")
+    share = held_out / drawn
     if split.study.split_by == "document" and not 0.15 < share < 0.25:
         split.graph.warn(
             f"{name} has few or uneven documents, so {share:.0%} of it is held out, not 20%."

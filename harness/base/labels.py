@@ -7,10 +7,12 @@ from pathlib import Path
 
 from .files import digest
 
+OPTION_START = r"[A-Za-z_][\w-]*\s*="
+"""A pattern for the `key=` of `NAME:key=value`."""
 # A path is an option's value, or stands first. There, one like `Brown/Adam` is taken for a name.
 _START_OF_PATH = r"(?:(?<==)|^(?=[./~]|[A-Za-z]:/|[^:]*\.\w+(?::|$)))"
 # A comma or colon may be part of a folder's name, unless another option follows it.
-_FOLDERS = re.compile(rf"{_START_OF_PATH}(?:(?![,:]\s*[A-Za-z_][\w-]*\s*=).)*/(?=[^/,:])")
+_FOLDERS = re.compile(rf"{_START_OF_PATH}(?:(?![,:]\s*{OPTION_START}).)*/(?=[^/,:])")
 # The slashes in a Grew request, which a label may cut short, enclose regular expressions.
 _REQUEST = re.compile(r"(\bpattern\s*\{.*[}…])")
 # Windows takes these for devices, in any folder and before any suffix.
@@ -36,14 +38,6 @@ def short(label: str) -> str:
     return _CHILD.sub("…", _without_paths(label))
 
 
-def _without_paths(label: str) -> str:
-    before, *request_and_after = _REQUEST.split(label, maxsplit=1)
-    if not request_and_after:
-        return _without_folders(label)
-    request, after = request_and_after
-    return _without_folders(before) + request + _without_folders(after)
-
-
 def public_labels(labels: Iterable[str]) -> dict[str, str]:
     """For each label, one that holds no path and is still unlike the others."""
     shortened = {label: short(label) for label in labels}
@@ -59,7 +53,16 @@ def public_labels(labels: Iterable[str]) -> dict[str, str]:
 def by_number(name: Path | str) -> list[tuple[float, str]]:
     """A sort key that puts `step-9` before `step-10`."""
     parts = re.split(r"(\d+(?:\.\d+)?)", str(name).lower())
+    # Every second part is a number.
     return [(float(part), "") if place % 2 else (-1, part) for place, part in enumerate(parts)]
+
+
+def _without_paths(label: str) -> str:
+    before, *request_and_after = _REQUEST.split(label, maxsplit=1)
+    if not request_and_after:
+        return _without_folders(label)
+    request, after = request_and_after
+    return _without_folders(before) + request + _without_folders(after)
 
 
 def _without_folders(label: str) -> str:

@@ -15,6 +15,7 @@ class Component(Options):
 
     It is named in the class statement, `class Bigram(Model, name="bigram")`, or else after the
     class. With `default=True` there, it is used when the user names none of its kind.
+    The default rearing is used only by `--without`, which gives it the option `request`.
     """
 
     kind: ClassVar[str]
@@ -44,7 +45,8 @@ class Component(Options):
     @classmethod
     def defines(cls, method: str) -> bool:
         """Whether the plugin replaces this method of its interface."""
-        return sum(method in vars(base) for base in cls.__mro__) > 1
+        owners = [base for base in cls.__mro__ if method in vars(base)]
+        return len(owners) > 1  # the interface is one of them
 
     def ready(self) -> Self:
         """Check or fetch what the options name, and return the component to use.
@@ -86,3 +88,8 @@ class Component(Options):
                     for item, as_json in zip(value, written[name], strict=True)
                 ]
         return written
+
+
+def in_errors(plugin: Component | type[Component]) -> str:
+    """How an error about it starts, such as `The model bigram`."""
+    return f"The {plugin.kind} {plugin.plugin_name}"

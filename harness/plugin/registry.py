@@ -4,8 +4,8 @@ import inspect
 import logging
 import sys
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
 from importlib.metadata import EntryPoints, entry_points
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
@@ -65,20 +65,20 @@ class Registry:
         for point in _entry_points():
             self._add(f"{point.dist.name if point.dist else ''} ({point.value})", point.load)
         for path in files:
-            self._add(str(path), lambda path=path: import_plugin_file(path))
+            self._add(str(path), partial(import_plugin_file, path))
         for source, module in self.manager.list_name_plugin():
             for caller in self.manager.get_hookcallers(module) or ():
                 if not caller.has_spec():
                     self.broken[source] = f"there is no hook {caller.name}"
 
     def classes(self, kind: str) -> list[type[Any]]:
-        return [cls for (k, _), found in self._found.items() if k == kind for cls in found]
+        return [cls for found in self._found.values() for cls in found if cls.kind == kind]
 
     def source(self, cls: type[Component]) -> str:
         return self._found[cls.kind, cls.plugin_name][cls]
 
     def names(self, kind: str) -> list[str]:
-        return sorted(name for k, name in self._found if k == kind)
+        return sorted({cls.plugin_name for cls in self.classes(kind)})
 
     def find(self, kind: str, name: str) -> type[Any]:
         found = self._found.get((kind, name)) or self._found.get((kind, name.lower()))
@@ -98,7 +98,17 @@ class Registry:
             raise HarnessError(f"Both {sources} define the {kind} {name!r}. Rename or remove one.")
         return next(iter(found))
 
-    def _add(self, source: str, load: Any) -> None:
+    def default(self, kind: str) -> type[Any]:
+        """For a kind that has one default."""
+        defaults = [cls for cls in self.classes(kind) if cls.is_default]
+        if len(defaults) != 1:
+            raise HarnessError(
+                f"{len(defaults)} {PLURALS[kind]} declare themselves the default. "
+                f"Name one with --{kind}."
+            )
+        return defaults[0]
+
+    def _add(self, source: str, load: Callable[[], ModuleType]) -> None:
         try:
             module = load()
             if not self.manager.is_registered(module):

@@ -78,7 +78,7 @@ class Sheet:
         file = f"{self.file} in the run's folder" if self.file else "its CSV file"
         return (
             f"This list is cut: only the first {len(self.rows):,} of {self.length:,} rows are "
-            f"here. All are in {file}, and `harness view` looks up any catena or sentence."
+            f"here. All are in {file}."
         )
 
     def first(self, rows: int) -> Self:

@@ -10,7 +10,8 @@ from ..base.errors import HarnessError
 from ..plugin.job import Job
 from ..plugin.model import Model
 from ..plugin.registry import Registry
-from ..study.choices import Choice, choose
+from ..study.choices import Choice
+from ..study.choosing import choose
 from ..study.coordinates import Coordinates
 from .entries import Area
 from .reading import Stored

@@ -40,6 +40,7 @@ def read_study(path: Path) -> dict[str, Any]:
 
 def read_manifest(folder: Path) -> dict[str, Any]:
     """The manifest of a folder that holds at least one finished run."""
+    # Read first, so that a damaged or later one is reported as such.
     manifest = read_versioned(folder / MANIFEST, RUN_FORMAT) if (folder / MANIFEST).exists() else {}
     if not is_run_folder(folder):
         raise HarnessError(f"{folder}: not a run's folder. Give the one that `run` printed.")

@@ -144,7 +144,7 @@ class Study(Rules, Sampling, Splitting, Axes):
     @property
     def sizes(self) -> list[int | None]:
         """From the smallest. None stands for the whole corpus."""
-        return [*sorted(set(self.words))] or [None]
+        return [*sorted(set(self.words))] if self.words else [None]
 
     def split_seed_for(self, seed: int) -> int:
         return (seed - 1) % _SEEDS if self.split_seed is None else self.split_seed

@@ -265,3 +265,18 @@ def test_on_a_terminal_messages_stand_clear_of_the_bars(cli, empty_cache, monkey
     shown = cli("run", *CELL).stderr
     assert "steps planned so far" in shown
     assert shown.partition("quick-corpus: ")[0].endswith("\x1b[2K")  # the bars were erased first
+
+
+def test_another_spelling_of_a_path_names_the_same_cells(cli, tmp_path):
+    for folder in ("mine", "other"):
+        (tmp_path / folder).mkdir()
+        write_sentences(tmp_path / folder / "a.txt", ToyCorpus(size=100).sentences())
+
+    def corpora_after(*corpora):
+        flags = [each for corpus in corpora for each in ("--corpus", corpus)]
+        cli("run", *flags, "--model", "ngram:snapshots=1", "--metric", "loss", "--out", "run")
+        return {row["corpus"] for row in rows(tmp_path / "run")}
+
+    assert corpora_after("mine/a.txt", "./mine/a.txt") == {"mine/a.txt"}
+    assert corpora_after(tmp_path / "mine" / "a.txt") == {"mine/a.txt"}
+    assert corpora_after("other/a.txt") == {"mine/a.txt", "other/a.txt"}

@@ -346,7 +346,7 @@ def test_the_page_stays_under_5_mb_and_says_which_lists_it_cuts(tmp_path, browse
             each.find_element(By.TAG_NAME, "input").send_keys("1999:")
         assert "1 of these 2,000 rows match." in whole.text
         assert "0 of these 100 rows match. The list is cut" in cut.text
-        [file] = re.findall(r"All are in (\S+) in the run's folder, and `harness view`", cut.text)
+        [file] = re.findall(r"All are in (\S+) in the run's folder", cut.text)
     assert "row 1999:" in (tmp_path / file).read_text("utf-8")
 
 

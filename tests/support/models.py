@@ -25,6 +25,6 @@ def score(model, snapshot, sentences):
 
 
 def built_in(kind, choice):
-    from harness.study.choices import choose
+    from harness.study.choosing import choose
 
     return choose(kind, choice, load_registry()).plugin

@@ -18,7 +18,7 @@ _LOOKALIKES_ON_PAGE = 15
 _EVERY_WORD = harness.Rules(max_length=1_000_000, dropped=())
 
 
-class Without(harness.Rearing, PairsFile):
+class Without(harness.Rearing, PairsFile, default=True):
     """Drops the sentences that match a request. `--without REQUEST` is short for it."""
 
     needs = ("treebank",)
