@@ -1,3 +1,6 @@
+from .api.corpora import describe_corpus as describe_corpus
+from .api.corpora import open_corpus as open_corpus
+from .api.corpora import read_corpus as read_corpus
 from .api.parsers import train_parser as train_parser
 from .api.searching import list_constructions as list_constructions
 from .api.searching import search as search
@@ -5,10 +8,7 @@ from .api.studies import dry_run as dry_run
 from .api.studies import run as run
 from .api.texts import compare as compare
 from .api.texts import count_catenae as count_catenae
-from .api.texts import describe_corpus as describe_corpus
-from .api.texts import open_corpus as open_corpus
 from .api.texts import parse as parse
-from .api.texts import read_corpus as read_corpus
 from .base.errors import HarnessError as HarnessError
 from .base.errors import NotApplicable as NotApplicable
 from .base.errors import Undefined as Undefined
@@ -29,8 +29,6 @@ from .plugin.answers import Answer as Answer
 from .plugin.corpus import ChildUtterance as ChildUtterance
 from .plugin.corpus import Corpus as Corpus
 from .plugin.corpus import FileCorpus as FileCorpus
-from .plugin.corpus import LeftOut as LeftOut
-from .plugin.corpus import Record as Record
 from .plugin.differences import Paired as Paired
 from .plugin.experiment import Experiment as Experiment
 from .plugin.experiment import Outcome as Outcome
@@ -58,6 +56,8 @@ from .plugin.sample import Input as Input
 from .plugin.sample import Sample as Sample
 from .plugin.sample import Series as Series
 from .reading.json_lines import json_records as json_records
+from .reading.notes import LeftOut as LeftOut
+from .reading.notes import Record as Record
 from .reading.summary import CorpusSummary as CorpusSummary
 from .report.export import export_report as export_report
 from .runs.babbling import babble as babble

@@ -55,5 +55,8 @@ def train_parser(
         graph.run()
         trained = graph.result(step)
         model = trained.path / MODEL
-        (shutil.copytree if model.is_dir() else shutil.copyfile)(model, output)
+        if model.is_dir():
+            shutil.copytree(model, output)
+        else:
+            shutil.copyfile(model, output)
         return {**trained.facts["scores"], "parser": chosen.plugin_name}

@@ -38,10 +38,11 @@ def search(
     if checked.construction is None and len(treebank):
         for slip in checked.likely_slips(treebank):
             log.warning(slip)
-    if checked.text.startswith("[") and (long := (treebank.lengths > study.max_length).sum()):
+    too_long = (treebank.lengths > study.max_length).sum()
+    if checked.text.startswith("[") and too_long:
         log.warning(
             f"A catena is not sought in sentences of over {study.max_length} words, which leaves "
-            f"out {long:,} here. Raise --max-length to include them."
+            f"out {too_long:,} here. Raise --max-length to include them."
         )
     return matches
 

@@ -1,8 +1,5 @@
-"""Reading, parsing, counting and comparing texts, with no training."""
+"""Parsing, counting and comparing whole texts, with no training."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from loky import cpu_count
@@ -16,54 +13,16 @@ from ..pipeline.measures import Measurer
 from ..pipeline.samples import PlannedSample, plan_reading, whole_text
 from ..plugin.corpus import Corpus
 from ..plugin.findings import SavedFindings
-from ..plugin.metric import OF_TEXT, OF_TREES, needs_trees
-from ..plugin.records import clean_utterances, name_of
-from ..plugin.sources import class_sources
-from ..reading.summary import CorpusSummary
+from ..plugin.metric import OF_TEXT, OF_TREES, Metric, needs_trees
 from ..study.choices import Chosen
 from ..study.coordinates import Coordinates
-from ..study.matrix import choose_all, chosen_for, parsers_for
+from ..study.matrix import chosen_for, parsers_for
 from ..study.settings import Study
+from .corpora import open_corpus, ready_corpus
 
 if TYPE_CHECKING:
     from ..catenae.lists import Catenae, Kind
     from ..text.treebank import Treebank
-
-
-def open_corpus(corpus: Any, **settings: Any) -> Corpus:
-    """The corpus plugin for a path or a name, with its options checked."""
-    return _corpus(corpus, Study.create(**settings)).plugin
-
-
-def read_corpus(
-    corpus: Any, words: int | None = None, *, summary: CorpusSummary | None = None, **settings: Any
-) -> Iterator[str]:
-    """A corpus's clean sentences in order or, with `words`, those that a run would draw.
-
-    A `summary` is filled in as they are read.
-    """
-    study = Study.create(words=words, **settings)
-    plugin = _corpus(corpus, study).plugin
-    sentences: Iterator[str] = (each.text for each in clean_utterances(plugin, summary))
-    if size := study.sizes[-1]:
-        from numpy.random import default_rng
-
-        from ..text.sampling import draw, lots_by_sentence
-
-        rng = default_rng(study.split_seed_for(study.seeds[0]))
-        drawn = draw(sentences, size, lots_by_sentence(rng))
-        if not drawn:
-            raise HarnessError(f"{name_of(plugin)}: no sentence fits in --words {size}. Raise it.")
-        sentences = iter(drawn)
-    return summary.measuring(sentences) if summary else sentences
-
-
-def describe_corpus(corpus: Any, words: int | None = None, **settings: Any) -> CorpusSummary:
-    """What reading a corpus keeps and leaves out, with sizes and sentence lengths."""
-    summary = CorpusSummary()
-    for _ in read_corpus(corpus, words, summary=summary, **settings):
-        pass
-    return summary
 
 
 def parse(
@@ -72,8 +31,10 @@ def parse(
     """Parse a corpus's sentences, on all cores."""
     from ..text.treebank import Treebank
 
-    study = Study.create(parser=parser or [], **settings)
-    with _planned([_corpus(corpus, study)], study, jobs, own_trees=False) as (graph, [sample]):
+    study = _with_one_parser(parser, settings)
+    corpora = [ready_corpus(corpus, study)]
+    with Graph.open(jobs, study.plugin) as graph:
+        [sample] = _whole_texts(graph, corpora, study, own_trees=False)
         step = sample.part("treebank")
         graph.run()
         return Treebank.load(graph.result(step).path)
@@ -116,20 +77,14 @@ def compare(
     a: Any, b: Any, parser: Any = None, *, jobs: int | None = None, **settings: Any
 ) -> dict[str, float | Undefined]:
     """Measure text or treebank `b` against `a`, as a stage is measured against its input."""
-    study = Study.create(parser=parser or [], **settings)
-    # By default, only the metrics that need no model.
-    every = chosen_for("metric", study)
-    of_texts = OF_TEXT | OF_TREES
-    metrics = [each.ready() for each in every if study.metric or {*each.plugin.needs} <= of_texts]
-    for metric in metrics:
-        if not metric.plugin.defines("measure"):
-            raise HarnessError(f"{metric.plugin.plugin_name} needs stages. Use `harness run`.")
-    corpora = [_corpus(a, study), _corpus(b, study)]
+    study = _with_one_parser(parser, settings)
+    metrics = _metrics_of_texts(study)
+    corpora = [ready_corpus(a, study), ready_corpus(b, study)]
     parses = any(needs_trees(metric.plugin) for metric in metrics)
-    with _planned(corpora, study, jobs, own_trees=not parser, parses=parses, in_words=True) as (
-        graph,
-        samples,
-    ):
+    with Graph.open(jobs, study.plugin) as graph:
+        samples = _whole_texts(
+            graph, corpora, study, own_trees=not parser, parses=parses, in_words=True
+        )
         first, second = samples
         sizes = [each.annotator.facts(each.part("text")).words for each in samples]
         steps = [Measurer(metric, first, sizes[0]).measure(second) for metric in metrics]
@@ -142,50 +97,49 @@ def compare(
     return {**found, "words_a": sizes[0], "words_b": sizes[1]}
 
 
-def input_files(corpus: Any, **settings: Any) -> list[Path]:
-    """Every file or folder that a command on this corpus reads: its own, a model's, a plugin's."""
-    study = Study.create(**settings)
-    chosen = _corpus(corpus, study)
-    plugins = [chosen.plugin, *(each.plugin for each in parsers_for(chosen.plugin, study))]
-    paths = list(study.plugin)
-    for plugin in plugins:
-        paths += [*plugin.paths(), *(class_sources(type(plugin)) or ())]
-    return paths
+def _with_one_parser(parser: Any, settings: dict[str, Any]) -> Study:
+    study = Study.create(parser=parser or [], **settings)
+    if len(study.parser) > 1:
+        raise HarnessError("Give one parser here. `harness run` takes several.")
+    return study
 
 
-def _corpus(given: Any, study: Study) -> Chosen[Corpus]:
-    return choose_all("corpus", [given], study)[0].ready()
+def _metrics_of_texts(study: Study) -> list[Chosen[Metric]]:
+    """Those that the user gave, or else the default ones that need no model."""
+    metrics = chosen_for("metric", study)
+    if not study.metric:
+        metrics = [each for each in metrics if set(each.plugin.needs) <= OF_TEXT | OF_TREES]
+    for metric in metrics:
+        if not metric.plugin.defines("measure"):
+            raise HarnessError(f"{metric.plugin.plugin_name} needs stages. Use `harness run`.")
+    return [metric.ready() for metric in metrics]
 
 
-@contextmanager
-def _planned(
+def _whole_texts(
+    graph: Graph,
     corpora: list[Chosen[Corpus]],
     study: Study,
-    jobs: int | None,
     own_trees: bool,
     parses: bool = True,
     in_words: bool = False,
-) -> Iterator[tuple[Graph, list[PlannedSample]]]:
+) -> list[PlannedSample]:
     """The corpora read whole, as samples with one parser for those that need one.
 
     With `in_words`, that parser puts spaces between the words of a script that has none.
     """
-    if len(study.parser) > 1:
-        raise HarnessError("Give one parser here. `harness run` takes several.")
     unparsed = [each for each in corpora if not (own_trees and each.plugin.defines("trees"))]
     # A parser that a corpus trains for itself must not be used on another corpus.
     leading = min(unparsed or corpora, key=lambda corpus: corpus.plugin.trains_parser).plugin
-    with Graph.open(jobs, study.plugin) as graph:
-        annotator = Annotator(graph, study, leading, parsers_for(leading, study)[0])
-        texts = [plan_reading(graph, each, own_trees=each not in unparsed) for each in corpora]
-        graph.require(texts)
-        samples = []
-        for corpus, text in zip(corpora, texts, strict=True):
-            tokenize = in_words and annotator.facts(text).is_unspaced
-            if corpus in unparsed and (parses or tokenize):
-                annotator.accept(text, corpus.plugin)
-            at = Coordinates(corpus=corpus.label)
-            samples.append(whole_text(corpus, text, at, annotator, tokenize))
-            if corpus not in unparsed:
-                samples[-1].planned["treebank"] = text
-        yield graph, samples
+    annotator = Annotator(graph, study, leading, parsers_for(leading, study)[0])
+    texts = [plan_reading(graph, each, own_trees=each not in unparsed) for each in corpora]
+    graph.require(texts)
+    samples = []
+    for corpus, text in zip(corpora, texts, strict=True):
+        tokenize = in_words and annotator.facts(text).is_unspaced
+        if corpus in unparsed and (parses or tokenize):
+            annotator.accept(text, corpus.plugin)
+        sample = whole_text(corpus, text, Coordinates(corpus=corpus.label), annotator, tokenize)
+        if corpus not in unparsed:
+            sample.planned["treebank"] = text
+        samples.append(sample)
+    return samples

@@ -47,7 +47,10 @@ class WithinLimits(io.RawIOBase):
         buffer[: len(data)] = data
         self._size += len(data)
         last_end = max(data.rfind(b"\n"), data.rfind(b"\r"))
-        self._line_length = len(data) + (self._line_length if last_end < 0 else -last_end - 1)
+        if last_end < 0:
+            self._line_length += len(data)
+        else:
+            self._line_length = len(data) - last_end - 1
         self._lines += data.count(b"\n")
         if self._line_length > LONGEST_LINE:
             raise HarnessError(

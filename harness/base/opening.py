@@ -72,12 +72,17 @@ def open_text(path: File, encoding: str | None = None) -> Iterator[TextIO]:
         with open_bytes(path) as file:
             yield io.TextIOWrapper(file, encoding)
     except UnicodeError:
-        with open_bytes(path) as file, suppress(UnicodeError):
-            line = 1  # UTF-16 with no byte-order mark fails even here
-            lines = enumerate(io.TextIOWrapper(file, encoding, "replace"), 1)
-            line = next((number for number, text in lines if "\ufffd" in text), line)
-        name = encoding.removesuffix("-sig").upper()
+        line, name = _first_faulty_line(path, encoding), encoding.removesuffix("-sig").upper()
         raise HarnessError(f"{path}, line {line}: not {name} text. {remedy}.") from None
+
+
+def _first_faulty_line(path: File, encoding: str) -> int:
+    # UTF-16 with no byte-order mark fails even when faults are replaced.
+    with open_bytes(path) as file, suppress(UnicodeError):
+        for number, text in enumerate(io.TextIOWrapper(file, encoding, "replace"), 1):
+            if "\ufffd" in text:
+                return number
+    return 1
 
 
 def read_head(path: File, encoding: str = UTF_8) -> str:

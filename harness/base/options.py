@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
-from typing import Any, Self, get_origin
+from typing import Any, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
@@ -29,6 +29,11 @@ def did_you_mean(name: str, known: list[str]) -> str:
     return f" Did you mean {close[0]}?" if close else ""
 
 
+def parts_of(annotation: Any) -> list[Any]:
+    """An annotation and all within it: `int` for `list[int] | None`, or a `Literal`'s values."""
+    return [annotation, *(part for inner in get_args(annotation) for part in parts_of(inner))]
+
+
 class Options(BaseModel):
     """Settings declared as annotated attributes, each with a docstring below it."""
 
@@ -45,13 +50,11 @@ class Options(BaseModel):
     @classmethod
     def _split_lists(cls, values: Any) -> Any:
         """A command line writes a list as `a,b,c`."""
-        lists = {n for n, f in cls.model_fields.items() if get_origin(f.annotation) is tuple}
-        return {
-            name: [item.strip() for item in value.split(",") if item.strip()]
-            if name in lists and isinstance(value, str)
-            else value
-            for name, value in values.items()
-        }
+        values = dict(values)
+        for name, field in cls.model_fields.items():
+            if get_origin(field.annotation) is tuple and isinstance(values.get(name), str):
+                values[name] = [item.strip() for item in values[name].split(",") if item.strip()]
+        return values
 
     @classmethod
     def checked(cls, values: Mapping[str, Any], owner: str) -> Self:

@@ -4,6 +4,7 @@ import io
 import logging
 import sys
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
 
 import click
@@ -15,11 +16,20 @@ _LONGEST_WINDOWS_FOLDER = 247
 
 # Each command's module, which is imported only if the command is used.
 _COMMANDS = {
-    **dict.fromkeys(("run", "report", "babble", "tune"), "studies"),
-    **dict.fromkeys(("items", "score"), "items"),
-    **dict.fromkeys(("corpus", "parse", "catenae", "compare", "train-parser"), "texts"),
+    "run": "studies",
+    "report": "studies",
+    "babble": "studies",
+    "tune": "studies",
+    "items": "items",
+    "score": "items",
+    "corpus": "texts",
+    "parse": "texts",
+    "catenae": "texts",
+    "compare": "texts",
+    "train-parser": "texts",
     "search": "searching",
-    **dict.fromkeys(("plugins", "cache"), "housekeeping"),
+    "plugins": "plugins",
+    "cache": "cache",
 }
 
 
@@ -38,8 +48,8 @@ class _Commands(click.Group):
 def _from_plugins() -> dict[str, click.Command]:
     from ..plugin.registry import installed
 
-    groups = installed().manager.hook.harness_commands()
-    return {c.name: c for commands in groups for c in commands if c.name not in _COMMANDS}
+    offered = chain.from_iterable(installed().manager.hook.harness_commands())
+    return {command.name: command for command in offered if command.name not in _COMMANDS}
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

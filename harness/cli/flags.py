@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, TypeVar
 
 import click
 
+from ..base.options import parts_of
 from ..catenae.rules import Rules
+from ..study.choices import as_list
 from ..study.settings import LEARNER_AXES, Axes, Repeats, Study
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -39,7 +41,8 @@ def study_flags(*names: str, once: Collection[str] = ()) -> Callable[[F], F]:
 
     def decorate(command: F) -> F:
         for name in reversed(names or [*_FIRST, *rest, *RULES]):
-            command = _flag(name, name in Study.marked(Repeats) and name not in once)(command)
+            repeats = name in Study.marked(Repeats) and name not in once
+            command = _flag(name, repeats)(command)
         return command
 
     return decorate
@@ -53,17 +56,10 @@ def _flag(name: str, repeats: bool) -> Callable[[F], F]:
     if repeats:
         help += " May repeat."
     if default not in (None, []):
-        listed = isinstance(default, list | tuple)
-        help += f"  [default: {', '.join(map(str, default)) if listed else default}]"
-    metavar = _METAVARS.get(name) or "|".join(_literals(field.annotation)) or "N"
+        help += f"  [default: {', '.join(map(str, as_list(default)))}]"
+    literals = [part for part in parts_of(field.annotation) if isinstance(part, str)]
+    metavar = _METAVARS.get(name) or "|".join(literals) or "N"
     return click.option(flag, help=help, multiple=repeats, metavar=metavar)
-
-
-def _literals(annotation: Any) -> list[str]:
-    """The words that a setting may be, if it lists them."""
-    if isinstance(annotation, str):
-        return [annotation]
-    return [word for inner in get_args(annotation) for word in _literals(inner)]
 
 
 def learner_flags(command: F) -> F:

@@ -11,7 +11,7 @@ import harness
 from ..base.errors import HarnessError
 from ..base.opening import format_suffix
 from ..base.output import refuse_to_replace, write_output
-from ..base.spreadsheets import as_csv
+from ..base.spreadsheets import spreadsheet_lines
 from ..study.coordinates import AXES
 from .flags import PATH, F, given, study_flags
 
@@ -24,10 +24,9 @@ output_flag = click.option("--output", "-o", type=PATH, help="A .csv file.  [def
 
 
 def coordinate_flags(command: F) -> F:
-    for axis in reversed(AXES):
+    for axis in reversed([each for each in AXES if each != "reference"]):
         help = f"Only the rows with this {axis}" + (", or best." if axis == "stage" else ".")
-        if axis != "reference":
-            command = click.option(f"--{axis}", metavar="VALUE", help=help)(command)
+        command = click.option(f"--{axis}", metavar="VALUE", help=help)(command)
     return command
 
 
@@ -67,11 +66,10 @@ def _require_csv(output: Path | None) -> None:
         raise HarnessError(f"{output}: this command writes CSV. Give -o a name that ends in .csv.")
 
 
-def _as_csv(frame: "DataFrame") -> Iterator[bytes]:
+def _as_csv(frame: "DataFrame") -> Iterator[str]:
     import pyarrow as pa
 
     table = pa.Table.from_pandas(frame, preserve_index=False)
-    header = as_csv([], table.column_names)
-    yield header
+    yield from spreadsheet_lines([table.column_names])
     for batch in table.to_batches(_ROWS_AT_ONCE):
-        yield as_csv(batch.to_pylist(), table.column_names).removeprefix(header)
+        yield from spreadsheet_lines(list(row.values()) for row in batch.to_pylist())

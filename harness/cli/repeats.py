@@ -16,9 +16,7 @@ def refuse_repeated_flags(context: click.Context, arguments: list[str]) -> None:
         if times > 1 and isinstance(option, click.Option) and not (option.multiple or option.count):
             flag = max(option.opts, key=len)
             raise click.UsageError(f"{flag} is given {times} times. Give it once.", context)
-    if (
-        isinstance(command, click.Group)
-        and rest
-        and (inner := command.get_command(context, rest[0]))
-    ):
-        refuse_repeated_flags(click.Context(inner, context, rest[0]), rest[1:])
+    if isinstance(command, click.Group) and rest:
+        name, *its_arguments = rest
+        if inner := command.get_command(context, name):
+            refuse_repeated_flags(click.Context(inner, context, name), its_arguments)

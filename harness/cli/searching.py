@@ -83,7 +83,8 @@ def _write_table(rows: Iterable["Row"], suffix: str, output: Path | None) -> Non
     if suffix in _DELIMITERS:
         write_output(spreadsheet_lines(rows, _DELIMITERS[suffix]), output)
     else:
-        write_output(("\t".join(map(str, row)) + "\n" for row in islice(rows, 1, None)), output)
+        without_header = islice(rows, 1, None)
+        write_output(("\t".join(map(str, row)) + "\n" for row in without_header), output)
 
 
 def _list(name: str | None, plugins: tuple[str, ...]) -> None:

@@ -32,7 +32,7 @@ def run(study: Path | None, out: Path | None, dry_run: bool, **flags: Any) -> in
     show_run(results)
     for failure in results.failures:
         click.echo(f"error: {failure}", err=True)
-    return int(bool(results.failures))
+    return 1 if results.failures else 0
 
 
 def _choosing(flag: str, name: str, help: str, metavar: str = "NAME") -> Any:
@@ -131,5 +131,6 @@ def tune(study: Path | None, **flags: Any) -> None:
     click.echo(
         f"Validation loss after {tuned.trials} trials: {tuned.loss:.4f} (at the start: {start})"
     )
-    click.echo("".join(f"  {name} = {value}\n" for name, value in tuned.options.items()), nl=False)
+    for name, value in tuned.options.items():
+        click.echo(f"  {name} = {value}")
     click.echo(f"Run it with: harness run {tuned.study_file}")

@@ -87,12 +87,17 @@ def compare(a: str, b: str, as_json: bool, **flags: Any) -> None:
     found = harness.compare(a, b, **given(flags))
     reasons = {name: str(value) for name, value in found.items() if isinstance(value, Undefined)}
     if as_json:
-        notes = {"undefined": reasons} if reasons else {}
-        click.echo(json.dumps({**found, **dict.fromkeys(reasons), **notes}, indent=1))
+        document: dict[str, Any] = {
+            name: None if name in reasons else value for name, value in found.items()
+        }
+        if reasons:
+            document["undefined"] = reasons
+        click.echo(json.dumps(document, indent=1))
         return
+    width = max(map(len, found))
     for name, value in found.items():
         shown = f"undefined: {value}" if name in reasons else write_cell(value)
-        click.echo(f"{name:{max(map(len, found))}}  {shown}")
+        click.echo(f"{name:{width}}  {shown}")
 
 
 @click.command()
@@ -111,7 +116,7 @@ def train_parser(treebanks: tuple[str, ...], output: Path, **flags: Any) -> None
 
 def spare_inputs(output: Path | None, source: str, flags: dict[str, Any]) -> None:
     """Refuse to write over a file that the command reads."""
-    from ..api.texts import input_files
+    from ..api.corpora import input_files
 
     if output and output.exists():
         plugins = {name: flags[name] for name in ("plugin", "parser") if flags.get(name)}

@@ -11,9 +11,7 @@ from pydantic import AfterValidator
 
 from ..base.errors import HarnessError
 from ..base.opening import UTF_8, File, format_suffix, text_encoding
-from ..reading.notes import FileNote as FileNote
-from ..reading.notes import LeftOut as LeftOut
-from ..reading.notes import Record as Record
+from ..reading.notes import FileNote, LeftOut, Record
 from ..reading.repeats import Repeats
 from ..reading.selection import Selection, select
 from ..reading.summary import counted

@@ -9,7 +9,7 @@ from typing import ClassVar, get_args, get_origin
 from ..base.errors import HarnessError
 from ..base.options import did_you_mean
 from .answers import QUESTIONS, Answer
-from .component import Component
+from .component import Component, in_errors
 from .metric import Metric, Need
 from .rearing import Rearing, RearingNeed
 
@@ -18,8 +18,9 @@ _ALIKE = 0.8  # of two names, for one to be taken as a misspelling of the other
 
 def check_methods(cls: type[Component]) -> None:
     """It has the methods that its kind needs, and none that only looks like one of them."""
-    owner = f"The {cls.kind} {cls.plugin_name}"
-    for written, meant in _misspelt_methods(cls):
+    owner = in_errors(cls)
+    if misspelt := next(_misspelt_methods(cls), None):
+        written, meant = misspelt
         raise HarnessError(f"{owner}: nothing calls its method `{written}`. Name it `{meant}`.")
     if cls.__abstractmethods__:
         raise HarnessError(f"{owner} lacks {', '.join(sorted(cls.__abstractmethods__))}. Add it.")
@@ -28,31 +29,51 @@ def check_methods(cls: type[Component]) -> None:
 
 
 def check_declarations(plugin: Component) -> None:
-    """Each declaration has the type of the interface's own, and `needs` names what exists."""
-    owner = f"The {plugin.kind} {plugin.plugin_name}"
-    for interface in _interfaces(type(plugin)):
-        for name, annotation in inspect.get_annotations(interface).items():
-            origin: object = get_origin(annotation)
-            if origin is not ClassVar:
-                continue
-            [declared] = get_args(annotation)
-            expected, value = get_origin(declared) or declared, getattr(plugin, name)
-            if not isinstance(value, (tuple, list, set) if expected is tuple else expected):
-                remedy = f"Make it a {expected.__name__}"
-                if expected is tuple:
-                    remedy += f", as in ({value!r},)"
-                raise HarnessError(f"{owner}: {name} = {value!r} will not do. {remedy}.")
-    known = list(get_args(RearingNeed if isinstance(plugin, Rearing) else Need))
-    for need in plugin.needs if isinstance(plugin, Metric | Rearing) else ():
+    """Each declaration has the type of the interface's own, and names what exists."""
+    _check_types(plugin)
+    if isinstance(plugin, Rearing):
+        _check_needs(plugin, list(get_args(RearingNeed)))
+    if isinstance(plugin, Metric):
+        _check_needs(plugin, list(get_args(Need)))
+        _check_answers(plugin)
+
+
+def _check_types(plugin: Component) -> None:
+    for name, expected in _declarations(type(plugin)):
+        value = getattr(plugin, name)
+        if not isinstance(value, (tuple, list, set) if expected is tuple else expected):
+            remedy = f"Make it a {expected.__name__}"
+            if expected is tuple:
+                remedy += f", as in ({value!r},)"
+            raise HarnessError(f"{in_errors(plugin)}: {name} = {value!r} will not do. {remedy}.")
+
+
+def _check_needs(plugin: Metric | Rearing, known: list[str]) -> None:
+    for need in plugin.needs:
         if need not in known:
             hint = did_you_mean(str(need), known)
-            raise HarnessError(f"{owner} needs {need!r}.{hint} Choose from {', '.join(known)}.")
-    for answer in plugin.answers if isinstance(plugin, Metric) else ():
+            raise HarnessError(
+                f"{in_errors(plugin)} needs {need!r}.{hint} Choose from {', '.join(known)}."
+            )
+
+
+def _check_answers(metric: Metric) -> None:
+    for answer in metric.answers:
         if not isinstance(answer, Answer) or answer.question not in QUESTIONS:
             raise HarnessError(
-                f"{owner}: answers holds {answer!r}. Give a harness.Answer, whose question is one "
-                f"of {', '.join(QUESTIONS)}."
+                f"{in_errors(metric)}: answers holds {answer!r}. Give a harness.Answer, whose "
+                f"question is one of {', '.join(QUESTIONS)}."
             )
+
+
+def _declarations(cls: type[Component]) -> Iterator[tuple[str, type]]:
+    """The class variables of its interfaces, each with its outermost type."""
+    for interface in _interfaces(cls):
+        for name, annotation in inspect.get_annotations(interface).items():
+            origin: object = get_origin(annotation)
+            if origin is ClassVar:
+                [declared] = get_args(annotation)
+                yield name, get_origin(declared) or declared
 
 
 def _interfaces(cls: type[Component]) -> list[type[Component]]:
@@ -65,11 +86,11 @@ def _misspelt_methods(cls: type[Component]) -> Iterator[tuple[str, str]]:
     offered = {name for base in interfaces for name in _public_methods(base)}
     undefined = [name for name in offered if not cls.defines(name)]
     own = [base for base in cls.__mro__ if issubclass(base, Component) and base not in interfaces]
-    for name in (name for base in own for name in _public_methods(base)):
-        if name not in offered:
-            for meant in get_close_matches(name, undefined, n=1, cutoff=_ALIKE):
-                if not _is_called(name, own):
-                    yield name, meant
+    added = (name for base in own for name in _public_methods(base) if name not in offered)
+    for name in added:
+        close = get_close_matches(name, undefined, n=1, cutoff=_ALIKE)
+        if close and not _is_called(name, own):
+            yield name, close[0]
 
 
 def _public_methods(cls: type) -> list[str]:

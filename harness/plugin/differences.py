@@ -47,9 +47,13 @@ class Paired:
             if (items := series.best.items) is not None:
                 learner = _Learner(series.corpus, series.parser, series.model, series.rearing)
                 learners[learner][series.seed] = items.set_index(ITEM)
-        varying = [a for a in ("corpus", "parser") if len({getattr(e, a) for e in learners}) > 1]
+        varying = [
+            axis
+            for axis in ("corpus", "parser")
+            if len({getattr(learner, axis) for learner in learners}) > 1
+        ]
         found = []
-        for second, first in combinations(learners, 2):
+        for second, first in combinations(learners, 2):  # a later one is set against an earlier
             is_alike = (first.corpus, first.parser) == (second.corpus, second.parser)
             if is_alike and (first.model == second.model or first.rearing == second.rearing):
                 labels = {axis: getattr(first, axis) for axis in varying}
@@ -64,8 +68,9 @@ class Paired:
     ) -> Self | None:
         from pandas import concat
 
-        aligned = [first[s].align(second[s], join="inner", axis=0) for s in first if s in second]
-        aligned = [both for both in aligned if len(both[0])]
+        seeds = [seed for seed in first if seed in second]
+        aligned = [first[seed].align(second[seed], join="inner", axis=0) for seed in seeds]
+        aligned = [(ours, theirs) for ours, theirs in aligned if len(ours)]
         if not aligned:
             return None
         ours, theirs = (concat(side).reset_index() for side in zip(*aligned, strict=True))

@@ -88,7 +88,7 @@ class Table:
         cells = [cell for row in self.rows for cell in row.values()]
         reasons = dict.fromkeys(str(cell) for cell in cells if isinstance(cell, Undefined))
         columns = dict.fromkeys(column for row in self.rows for column in row)
-        table = pa.table({c: [_cell(row.get(c)) for row in self.rows] for c in columns})
+        table = pa.table({each: [_cell(row.get(each)) for row in self.rows] for each in columns})
         name = slug(self.name)
         pq.write_table(table, folder / f"{name}.parquet")
         (folder / f"{name}.csv").write_bytes(as_csv(table.to_pylist()))

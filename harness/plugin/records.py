@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from ..base.errors import HarnessError
+from ..reading.notes import FileNote, LeftOut, Record
 from ..reading.summary import CorpusSummary
 from ..text.sentences import clean, has_word
 from ..text.utterances import Utterance
-from .corpus import Corpus, FileNote, LeftOut, Record
+from .corpus import Corpus
 
 if TYPE_CHECKING:
     from ..text.treebank import Treebank

@@ -149,6 +149,7 @@ def read_request(
 def constructions_in(registry: Registry) -> dict[str, Construction]:
     """Those that its plugins offer, by name."""
     known: dict[str, Construction] = {}
+    # pluggy calls the last plugin first.
     for offered in reversed(registry.manager.hook.harness_constructions()):
         for each in offered:
             if not isinstance(each, Construction):

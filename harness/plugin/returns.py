@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..base.errors import HarnessError
 from ..text.sentences import clean, has_word
-from .component import Component
+from .component import Component, in_errors
 from .findings import Figure, Findings, Table
 from .items import fault_in
 from .job import Job
@@ -49,9 +49,7 @@ def checked_babble(model: Model, snapshot: Path, babbling: Babbling) -> Iterator
 
 def checked_scores(model: Model, snapshot: Path, sentences: Sequence[str], job: Job) -> list[float]:
     scores = list(_iterated(model, "score", model.score(snapshot, sentences, job), "numbers"))
-    if len(scores) != len(sentences):
-        fault = f"gave {len(scores):,} numbers for {len(sentences):,} sentences"
-        raise _fault(model, "score", fault, "Give one for each")
+    _require_one_each(model, "score", len(scores), "numbers", sentences)
     for score in scores:
         if not hasattr(score, "__float__"):
             raise _fault(model, "score", f"gave {_kind(score)}", "Give numbers")
@@ -66,9 +64,7 @@ def checked_tokens(parser: Parser, sentences: Sequence[str], job: Job) -> list[l
     if given is None:
         return None
     tokens = [list(_iterated(parser, "tokenize", each, "lists of words")) for each in given]
-    if len(tokens) != len(sentences):
-        fault = f"gave {len(tokens):,} lists for {len(sentences):,} sentences"
-        raise _fault(parser, "tokenize", fault, "Give one for each")
+    _require_one_each(parser, "tokenize", len(tokens), "lists", sentences)
     return tokens
 
 
@@ -89,14 +85,11 @@ def checked_targets(rearing: "Rearing", text: "Sample") -> list[int]:
 
 def checked_pairs(rearing: "Rearing", held_out: "Sample") -> list[tuple[str, str]]:
     pairs = []
-    for pair in _iterated(
-        rearing, "minimal_pairs", rearing.minimal_pairs(held_out), "pairs of sentences"
-    ):
-        sentences = list(_iterated(rearing, "minimal_pairs", pair, "pairs of sentences"))
+    method, wanted = "minimal_pairs", "pairs of sentences"
+    for pair in _iterated(rearing, method, rearing.minimal_pairs(held_out), wanted):
+        sentences = list(_iterated(rearing, method, pair, wanted))
         if len(sentences) != 2 or not all(isinstance(each, str) for each in sentences):
-            raise _fault(
-                rearing, "minimal_pairs", f"gave {pair!r}", "Give a good and a bad sentence"
-            )
+            raise _fault(rearing, method, f"gave {pair!r}", "Give a good and a bad sentence")
         pairs.append((clean(sentences[0]), clean(sentences[1])))
     return pairs
 
@@ -135,9 +128,17 @@ def _iterated(plugin: Component, method: str, given: Any, wanted: str) -> Iterab
     return given
 
 
+def _require_one_each(
+    plugin: Component, method: str, count: int, things: str, sentences: Sequence[str]
+) -> None:
+    if count != len(sentences):
+        fault = f"gave {count:,} {things} for {len(sentences):,} sentences"
+        raise _fault(plugin, method, fault, "Give one for each")
+
+
 def _kind(value: object) -> str:
     return "None" if value is None else f"a {type(value).__name__}"
 
 
 def _fault(plugin: Component, method: str, fault: str, remedy: str) -> HarnessError:
-    return HarnessError(f"The {plugin.kind} {plugin.plugin_name}: `{method}` {fault}. {remedy}.")
+    return HarnessError(f"{in_errors(plugin)}: `{method}` {fault}. {remedy}.")

@@ -54,7 +54,9 @@ def _own_names(file: Path, package: str | None) -> dict[str, Path]:
     if package:
         top, *inner = package.split(".")
         return {top: file.parents[len(inner)]}
-    beside = () if file.parent.name.endswith("-packages") else file.parent.iterdir()
+    if file.parent.name.endswith("-packages"):  # it is installed, among other people's libraries
+        return {}
+    beside = file.parent.iterdir()
     return {path.stem: path.with_suffix("") for path in beside if path.stem != "harness"}
 
 

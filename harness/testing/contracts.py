@@ -117,9 +117,8 @@ def check_rearing(
         save_text(storing.folder, table_of([placed[index] for index in order]))
         sentences = load_sentences(storing.folder)
         if "treebank" in rearing.needs:
-            parse_sentences((parser or ToyParser()).ready(), sentences, storing).save(
-                storing.scratch
-            )
+            treebank = parse_sentences((parser or ToyParser()).ready(), sentences, storing)
+            treebank.save(storing.scratch)
             folders["treebank"] = storing.scratch
 
         def ask(checked: Callable[[Rearing, Sample], list[Any]]) -> list[Any]:

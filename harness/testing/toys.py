@@ -19,6 +19,7 @@ _LEXICON = {
     "VERB": ["wants", "sees", "has", "likes", "finds", "drops"],
 }
 _TAGS = {word: tag for tag, words in _LEXICON.items() for word in words}
+_MODIFIERS = {"DET": "det", "ADJ": "amod"}
 _PATTERNS = (
     "DET NOUN VERB DET NOUN",
     "DET ADJ NOUN",
@@ -87,18 +88,16 @@ class ToyParser(Parser):
         for sentence in sentences:
             forms = sentence.removesuffix(".").split()
             tags = [_TAGS.get(form, "X") for form in forms]
-            root = next((tags.index(tag) for tag in ("VERB", "NOUN") if tag in tags), 0)
-            words = []
-            for place, (form, tag) in enumerate(zip(forms, tags, strict=True)):
-                head, relation = root + 1, "nsubj" if place < root else "obj"
-                if place == root:
-                    head, relation = 0, "root"
-                elif tag in ("DET", "ADJ") and "NOUN" in tags[place:]:
-                    head, relation = (
-                        tags.index("NOUN", place) + 1,
-                        "det" if tag == "DET" else "amod",
-                    )
-                words.append(
-                    Word(form, tag, head, relation, feats="Number=Sing" if tag == "NOUN" else "_")
-                )
-            yield words
+            yield [_word(form, place, tags) for place, form in enumerate(forms)]
+
+
+def _word(form: str, place: int, tags: list[str]) -> Word:
+    tag = tags[place]
+    root = next((tags.index(each) for each in ("VERB", "NOUN") if each in tags), 0)
+    if place == root:
+        head, relation = 0, "root"
+    elif tag in _MODIFIERS and "NOUN" in tags[place:]:
+        head, relation = tags.index("NOUN", place) + 1, _MODIFIERS[tag]
+    else:
+        head, relation = root + 1, "nsubj" if place < root else "obj"
+    return Word(form, tag, head, relation, feats="Number=Sing" if tag == "NOUN" else "_")

@@ -18,6 +18,7 @@ from ..engine.graph import Graph
 from ..engine.steps import Artifact
 from ..pipeline.annotator import Annotator
 from ..pipeline.splits import Split
+from ..plugin.component import in_errors
 from ..plugin.corpus import Corpus
 from ..plugin.model import Model
 from ..study.choices import Chosen
@@ -74,15 +75,12 @@ def tune(
     try:
         with lock, Graph.open(files=study.plugin) as graph:
             tuner = _Tuner(graph, study, _split(graph, corpus, study), model, space, record)
-            if output.exists() and digest(output.read_bytes().hex()) not in tuner.written:
+            if output.exists() and _name_of(output.read_bytes()) not in tuner.written:
                 raise HarnessError(f"{output} is not from this search, or was edited. Change -o.")
-            while len(done := tuner.finished()) < (trials or len(done) + 1):
-                spent = sum((trial.duration or timedelta() for trial in done), timedelta())
-                if done and minutes is not None and spent >= timedelta(minutes=minutes):
-                    break
+            while not _is_spent(tuner.finished(), trials, minutes):
                 tuner.try_next()
                 tuner.write(output, corpus)
-            tuner.write(output, corpus)
+            tuner.write(output, corpus)  # if no trial was left, the file may still be missing
             return tuner.result(output)
     except Timeout:
         raise HarnessError(f"{output}: another search is writing it. Wait, or change -o.") from None
@@ -120,13 +118,9 @@ class _Tuner:
         seed = (self.study.seeds[0] + number) % 2**32
         self.search.sampler = optuna.samplers.TPESampler(n_startup_trials=_RANDOM_TRIALS, seed=seed)
         if number == 0:
-            start = {name: getattr(self.model.plugin, name) for name in space}
-            space = {
-                n: r
-                for n, r in space.items()
-                if start[n] is not None and r.low <= start[n] <= r.high
-            }
-            self.search.enqueue_trial({name: start[name] for name in space}, skip_if_exists=False)
+            start = self._given_within_ranges()
+            space = {name: space[name] for name in start}
+            self.search.enqueue_trial(start, skip_if_exists=False)
         trial, label = self.search.ask(dict(space)), f"trial {number + 1}"
         try:
             model = self._with(trial.params).ready()
@@ -137,11 +131,11 @@ class _Tuner:
             raise
         except Exception as stop:
             # Options that diverge, clash or run out of memory are ranked last, like pruned ones.
-            pruned = isinstance(stop, optuna.TrialPruned)
-            outcome = "pruned" if pruned else " ".join(str(stop).split()) or type(stop).__name__
+            cause = " ".join(str(stop).split()) or type(stop).__name__
+            outcome = "pruned" if isinstance(stop, optuna.TrialPruned) else cause
             trial.set_user_attr("outcome", outcome)
             self.search.tell(trial, state=TrialState.PRUNED)
-        self.graph.display.finish(label, failed=True)
+        self.graph.display.finish(label, failed=True)  # which prints no line, as ours follows
         tried = ", ".join(f"{name}={value:.3g}" for name, value in trial.params.items())
         log.info(f"{label} ({tried if number else 'as given'}): {outcome}")
 
@@ -149,7 +143,7 @@ class _Tuner:
         if not self.search.get_trials(states=[TrialState.COMPLETE]):
             return
         text = study_text(self.study, corpus, self._best(), output.parent).encode()
-        self.search.set_user_attr("written", sorted({*self.written, digest(text.hex())}))
+        self.search.set_user_attr("written", sorted({*self.written, _name_of(text)}))
         with replacing(output) as partial:
             partial.write_bytes(text)
 
@@ -160,6 +154,15 @@ class _Tuner:
         first = done[0].value if done[0].state == TrialState.COMPLETE else None
         options = {name: getattr(self._best(), name) for name in self.space}
         return Tuned(options, self.search.best_value, first, len(done), output)
+
+    def _given_within_ranges(self) -> dict[str, Any]:
+        """The user's values, apart from any that optuna would refuse."""
+        given = {}
+        for name, allowed in self.space.items():
+            value = getattr(self.model.plugin, name)
+            if value is not None and allowed.low <= value <= allowed.high:
+                given[name] = value
+        return given
 
     def _repeat(self, earlier: FrozenTrial) -> float:
         label, model = "an earlier search's best trial", self._with(earlier.params).ready()
@@ -173,7 +176,21 @@ class _Tuner:
 
     def _with(self, options: dict[str, Any]) -> Model:
         model = self.model.plugin
-        return model.checked({**dict(model), **options}, f"The model {model.plugin_name}")
+        return model.checked({**dict(model), **options}, in_errors(model))
+
+
+def _is_spent(done: list[FrozenTrial], trials: int | None, minutes: float | None) -> bool:
+    """However few the minutes, one trial is made."""
+    if trials and len(done) >= trials:
+        return True
+    if minutes is None or not done:
+        return False
+    spent = sum((trial.duration or timedelta() for trial in done), timedelta())
+    return spent >= timedelta(minutes=minutes)
+
+
+def _name_of(content: bytes) -> str:
+    return digest(content.hex())
 
 
 def _only(kind: str, study: Study) -> Chosen[Any]:

@@ -1,13 +1,12 @@
 """Which options are searched, and over what range."""
 
-import re
 from collections.abc import Sequence
-from typing import Any, get_args
+from typing import Any
 
 from optuna.distributions import FloatDistribution, IntDistribution
 
 from ..base.errors import HarnessError
-from ..base.options import Tune
+from ..base.options import Tune, parts_of
 from ..plugin.model import Model
 
 Range = FloatDistribution | IntDistribution
@@ -24,25 +23,23 @@ def search_space(model: Model, wanted: Sequence[str]) -> dict[str, Range]:
         number = _number_type(model, name)
         try:
             if bounds or name not in declared:
-                low, high = map(number, re.split(r"\.\.", bounds))
+                low, high = map(number, bounds.split(".."))
                 log = low > 0 and high >= 10 * low
             else:
                 low, high, log = declared[name].low, declared[name].high, declared[name].log
-            space[name] = (IntDistribution if number is int else FloatDistribution)(low, high, log)
+            distribution = IntDistribution if number is int else FloatDistribution
+            space[name] = distribution(low, high, log)
         except ValueError:
             raise HarnessError(f"--search {item}: give a range, as in {name}=1..10.") from None
     return space
 
 
 def _number_type(model: Model, name: str) -> Any:
-    def types(annotation: Any) -> list[Any]:
-        return [annotation, *(each for inner in get_args(annotation) for each in types(inner))]
-
     numeric = {
         option: number
         for option, field in type(model).model_fields.items()
         for number in (int, float)
-        if number in types(field.annotation)
+        if number in parts_of(field.annotation)
     }
     if name not in numeric:
         raise HarnessError(

@@ -1,1 +1,1 @@
-"""Reading files of minimal pairs, for any plugin that tests a learner on them."""
+"""Reading and scoring minimal pairs, for any plugin that tests a learner on them."""

@@ -9,8 +9,7 @@ from harness import HarnessError
 from harness.helpers.files import format_suffix, why_stray
 
 from ..corpora.readers import workbooks
-from . import lines as unnamed
-from . import tables
+from . import headerless, tables
 from .records import FORMATS, Layout, NoColumns, Pair, name_of
 
 _JSON = (".jsonl", ".ndjson", ".json")
@@ -74,10 +73,10 @@ def _pairs_in(path: Path, layout: Layout) -> Iterable[Pair]:
         return tables.json_pairs(path, lines, layout)
     if header := tables.header_in(lines, layout):
         return tables.delimited_pairs(path, lines, header, layout)
-    if unnamed.are_labelled(lines):
-        return unnamed.labelled_pairs(path, lines)
+    if headerless.are_labelled(lines):
+        return headerless.labelled_pairs(path, lines)
     if layout.good or (suffix in _DELIMITED and not layout.first):
         raise tables.no_columns(path, layout)
     if suffix in _DELIMITED or any("\t" in line.strip() for line in lines):
-        return unnamed.pairs_side_by_side(path, lines, layout)
-    return unnamed.pairs_line_by_line(path, lines, layout)
+        return headerless.pairs_side_by_side(path, lines, layout)
+    return headerless.pairs_line_by_line(path, lines, layout)

@@ -22,7 +22,7 @@ _PARADIGMS = ("paradigm", "phenomenon", "uid")
 
 
 def header_in(lines: list[str], layout: Layout) -> rows.Header | None:
-    header = rows.find_header(lines, _names(layout).__contains__)
+    header = rows.find_header(lines, lambda name: name in _names(layout))
     return header if header and _columns_among(header.names, layout) else None
 
 
@@ -52,7 +52,7 @@ def workbook_pairs(path: Path, layout: Layout) -> list[Pair]:
     """Of several sheets with pairs, each is a paradigm unless a column says otherwise."""
     sheets = {}
     for name, cells in workbooks.sheets(path):
-        header = rows.sheet_header(cells, _names(layout).__contains__)
+        header = rows.sheet_header(cells, lambda column: column in _names(layout))
         if header and _columns_among(header.names, layout):
             _require_distinct(path, header, layout)
             sheets[name] = rows.sheet_rows(cells, header)
@@ -114,4 +114,7 @@ def _names(layout: Layout) -> set[str]:
 
 
 def _columns_among(names: Collection[str], layout: Layout) -> tuple[str, str] | None:
-    return next(((g, b) for g, b in _candidates(layout) if g in names and b in names), None)
+    for good, bad in _candidates(layout):
+        if good in names and bad in names:
+            return good, bad
+    return None

@@ -151,6 +151,8 @@ def test_a_construction_is_checked_and_travels_whole():
     assert Matched(**written).request == request
     with pytest.raises(harness.HarnessError, match="construction d: its pattern has no node Z"):
         harness.Request.read(harness.Construction("d", "pattern { V [] }", slot="Z"))
+    with pytest.raises(harness.HarnessError, match="construction d: swap=V,V will not do"):
+        harness.Request.read(harness.Construction("d", "pattern { V -> O }", swap=("V", "V")))
 
 
 class Matched(harness.Metric):

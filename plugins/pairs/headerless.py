@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise, zip_longest
+from itertools import pairwise
 from pathlib import Path
 
 from harness import HarnessError
@@ -57,7 +57,8 @@ def pairs_side_by_side(path: Path, lines: list[str], layout: Layout) -> Iterator
         for number, left, right in _two_columns(path, lines)
     ]
     lengths = [max(count_words(left), count_words(right)) for _, left, right in found]
-    if lengths[:1] == [1] and min(lengths[1:], default=1) > 1:
+    # Single words above sentences are the names of the columns.
+    if len(lengths) > 1 and lengths[0] == 1 and min(lengths[1:]) > 1:
         raise _unknown_header(path, found[0][0])
     return (_in_order(path, left, right, layout) for _, left, right in found)
 
@@ -68,12 +69,13 @@ def pairs_line_by_line(path: Path, written: list[str], layout: Layout) -> Iterat
         raise _unknown_header(path, lines[0][0])
     # Empty lines stand between pairs, or between all sentences.
     step = min((after - before for (before, _), (after, _) in pairwise(lines)), default=1)
-    for (number, upper), (below, lower) in zip_longest(lines[::2], lines[1::2], fillvalue=(0, "")):
-        if below != number + step:
+    by_number = dict(lines)
+    for number, line in lines[::2]:
+        below = number + step
+        if below not in by_number:
             raise _no_partner(path, number)
-        yield _in_order(
-            path, sentence_in(upper, path, number), sentence_in(lower, path, below), layout
-        )
+        first, second = sentence_in(line, path, number), sentence_in(by_number[below], path, below)
+        yield _in_order(path, first, second, layout)
 
 
 def _in_order(path: Path, first: str, second: str, layout: Layout) -> Pair:
