@@ -6,7 +6,7 @@ from flask import Flask
 
 from harness.helpers.serving import create_site
 
-from . import addresses, chart, settings
+from . import addresses, chart
 from .library import Library
 from .memory import release_unused
 from .pages import babble, catena, errors, items, search, sentence, terms
@@ -26,8 +26,7 @@ def create_app(library: Library) -> Flask:
         library=library,
         given=addresses.given,
         link=addresses.link,
-        leading=settings.leading,
-        frame=chart,
+        layout=chart,
     )
     return app
 
@@ -36,7 +35,8 @@ def _rate(value: float) -> str:
     """With three figures that say something, as in 412, 4.12 and 0.0412."""
     if value <= 0:
         return "0"
-    return f"{value:,.{min(4, max(0, 2 - math.floor(math.log10(value))))}f}"
+    decimals = min(4, max(0, 2 - math.floor(math.log10(value))))
+    return f"{value:,.{decimals}f}"
 
 
 def _fixed(value: float | None, decimals: int = 2) -> str:

@@ -9,7 +9,7 @@ from matplotlib.ticker import EngFormatter, MaxNLocator
 
 import harness
 
-from .settings import HELD_OUT, INPUT, SHUFFLED, Entry
+from .settings import CONTROLS, INPUT, Entry, by_learner
 
 WIDTH, HEIGHT = 440, 270
 LEFT, RIGHT, TOP, BOTTOM = 52, 428, 26, 224
@@ -68,10 +68,7 @@ def charts_of(rates: dict[Entry, harness.Mean]) -> list[Chart]:
     y_ticks = [Tick(y(step), f"{step:g}") for step in steps]
     others = [entry for entry in rates if not entry.sample.stage]
     levels = [Curve(each.owner, _level_style(each), [point(each, LEFT)]) for each in others]
-    learners: dict[str, list[Entry]] = {}
-    for entry in rates:
-        if entry.sample.stage:
-            learners.setdefault(entry.owner, []).append(entry)
+    learners = by_learner(rates)
     charts = []
     for axis in (_WORDS_SEEN, _STAGE, _AGE):
         own = {name: stages for name, stages in learners.items() if _axis_of(stages) == axis}
@@ -99,7 +96,7 @@ def _curve_style(number: int, stage: Entry) -> str:
 
 
 def _level_style(entry: Entry) -> str:
-    return entry.owner if entry.owner in (HELD_OUT, SHUFFLED, "parrot") else "reference"
+    return entry.owner if entry.owner in CONTROLS else "reference"
 
 
 def _axis_of(entries: list[Entry]) -> str:
@@ -129,13 +126,20 @@ def _scale(least: float, most: float, axis: str) -> tuple[Callable[[float], floa
         return round(LEFT + _INSET + share * (RIGHT - LEFT - 2 * _INSET), 1)
 
     if axis == _WORDS_SEEN:
-        multiples = (1,) if most - least > 3 else (1, 3) if most - least > 1.5 else (1, 2, 5)
+        multiples = _multiples(most - least)
         words = [each * 10**power for power in range(math.ceil(most) + 1) for each in multiples]
         labels = {math.log10(each): _in_short(each) for each in words}
     else:
         steps = MaxNLocator(7, integer=True, min_n_ticks=1).tick_values(least, most)
         labels = {float(step): f"{step:g}" for step in steps}
     return x, [Tick(x(value), label) for value, label in labels.items() if least <= value <= most]
+
+
+def _multiples(decades: float) -> tuple[int, ...]:
+    """Those of each power of ten that get a tick. A longer axis has room for fewer."""
+    if decades > 3:
+        return (1,)
+    return (1, 3) if decades > 1.5 else (1, 2, 5)
 
 
 def _in_short(words: int) -> str:

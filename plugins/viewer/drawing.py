@@ -122,7 +122,7 @@ class Tree:
 
 
 def _arcs(sentence: harness.Sentence, marked: Mapping[int, str]) -> list[Arc]:
-    arcs = []
+    arcs: list[Arc] = []
     reached = [0] * len(sentence)  # the highest level so far over the gap after each word
     links = [(word.head.position - 1, word.position - 1) for word in sentence if word.head]
     for head, dependent in sorted(links, key=lambda link: abs(link[0] - link[1])):
@@ -131,8 +131,9 @@ def _arcs(sentence: harness.Sentence, marked: Mapping[int, str]) -> list[Arc]:
         reached[start:end] = [level] * (end - start)
         is_marked = head in marked and dependent in marked
         arcs.append(Arc(head, dependent, sentence[dependent].relation, level, is_marked))
-    roots = (word for word in sentence if not word.head)
-    return arcs + [Arc(None, w.position - 1, w.relation, 1 + max(reached), False) for w in roots]
+    for root in (word for word in sentence if not word.head):
+        arcs.append(Arc(None, root.position - 1, root.relation, 1 + max(reached), is_marked=False))
+    return arcs
 
 
 def _width(text: str, size: int) -> float:

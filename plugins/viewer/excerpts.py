@@ -56,14 +56,14 @@ def excerpts_of(
         trees = library.trees(entry).take(chosen)
         if entry is not setting.input:  # which is no copy of itself
             marks = library.standing(entry, setting).marks[chosen]
-            unseen = library.repertoire(setting).unseen_frames(trees)
+            unseen = library.repertoire(setting, library.known_from).unseen_frames(trees)
     excerpts = []
     for row, (index, text) in enumerate(zip(chosen, texts, strict=True)):
         tree = trees.take([row]) if trees else None
         frames = []
         if tree and marks is not None and marks[row] == UNSEEN:
             forms = tree.words["form"].to_pylist()
-            frames = [Unseen(forms[at - 1], frame, at - 1) for at, frame in unseen[row]]
+            frames = [Unseen(forms[at - 1], frame, place=at - 1) for at, frame in unseen[row]]
         excerpt = Excerpt(
             number=index + 1,
             text=text,

@@ -19,6 +19,7 @@ from .standing import Standing
 _ROOM_FOR_BULK, _ROOM_FOR_RESULTS = 850_000_000, 200_000_000
 _SEARCH_BYTES_A_WORD = 28  # what a search keeps beside a treebank
 _SPARSE_COLUMNS = ("lemma", "xpos", "feats", "misc", "multiword")
+_USUALLY_KNOWN_FROM = 3
 DAMAGE = (OSError, pa.ArrowException)
 """What reading a missing or damaged file raises."""
 
@@ -70,15 +71,7 @@ class Library:
             if entry.sample.stage:
                 self.text(entry)  # whose lack would be the cause
             raise self.remedies.for_trees(entry)
-        return self._bulk.get(
-            ("trees", entry),
-            lambda: _packed(_unread(entry).treebank),
-            lambda trees: (
-                trees.words.nbytes
-                + trees.sentences.nbytes
-                + _SEARCH_BYTES_A_WORD * len(trees.words)
-            ),
-        )
+        return self._bulk.get(("trees", entry), lambda: _packed(_unread(entry).treebank), _bytes_of)
 
     def constructicon(self, entry: Entry) -> harness.Constructicon:
         def read() -> harness.Constructicon:
@@ -87,7 +80,7 @@ class Library:
             return sample.constructicon
 
         if not entry.has_catenae:
-            self.text(entry)
+            self.text(entry)  # whose lack would be the cause
             raise self.remedies.for_catenae(entry)
         # Three numbers a word, and its top lists.
         return self._bulk.get(
@@ -110,26 +103,38 @@ class Library:
             lambda found: found.table.nbytes if found else 0,
         )
 
-    def repertoire(self, setting: Setting) -> harness.Repertoire:
+    def repertoire(self, setting: Setting, known_from: int) -> harness.Repertoire:
         input = setting.input
         if input is None:
             raise self.remedies.for_trees()
         return self.memory.get(
-            ("repertoire", input),
-            lambda: harness.Repertoire.of(self.trees(input)),
+            ("repertoire", input, known_from),
+            lambda: harness.Repertoire.of(self.trees(input), known_from),
             lambda found: found.sentences.nbytes + found.words.nbytes + found.frames.nbytes,
         )
 
     def standing(self, entry: Entry, setting: Setting) -> Standing:
         """How each of its sentences stands to the input."""
+
+        def judge() -> Standing:
+            trees, input = self.trees(entry), self.repertoire(setting, self.known_from)
+            standing = Standing.of(trees, input)
+            if self.known_from == _USUALLY_KNOWN_FROM:
+                return standing
+            # The metrics that count clean sentences have no such option.
+            usual = self.repertoire(setting, _USUALLY_KNOWN_FROM)
+            return replace(standing, is_clean=usual.is_clean(trees))
+
         return self.memory.get(
             ("standing", entry, setting.input),
-            lambda: Standing.of(self.trees(entry), self.repertoire(setting)),
+            judge,
             lambda found: found.marks.nbytes + found.is_clean.nbytes,
         )
 
     def _open(self) -> None:
         self.run = harness.Run(self.folder)
+        self.known_from = _known_from(self.run)
+        """How many distinct sentences of the input make a frame known."""
         samples = self.run.samples()
         self.settings = settings_of(samples)
         self.remedies = Remedies(self.folder, is_old=not any(each.folders for each in samples))
@@ -138,6 +143,15 @@ class Library:
 
     def _version(self) -> int:
         return (self.folder / "manifest.json").stat().st_mtime_ns
+
+
+def _known_from(run: harness.Run) -> int:
+    """As the metric `frames` had it in the latest run that measured them."""
+    for record in reversed(run.runs):
+        for metric in record.study["metric"]:
+            if metric["plugin"] == "frames":
+                return int(metric["known_from"])
+    return _USUALLY_KNOWN_FROM
 
 
 def _packed(trees: harness.Treebank) -> harness.Treebank:
@@ -149,6 +163,11 @@ def _packed(trees: harness.Treebank) -> harness.Treebank:
             packed = column.cast(pa.dictionary(pa.int8(), pa.string()))
             words = words.set_column(words.column_names.index(name), name, packed)
     return replace(trees, words=words)
+
+
+def _bytes_of(trees: harness.Treebank) -> int:
+    stored = int(trees.words.nbytes + trees.sentences.nbytes)
+    return stored + _SEARCH_BYTES_A_WORD * len(trees.words)
 
 
 def _unread(entry: Entry) -> harness.RunSample:

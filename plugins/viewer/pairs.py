@@ -83,9 +83,10 @@ def _table(library: Library, stage: Entry) -> "DataFrame":
 
 def _shift_stages(library: Library, stage: Entry, metric: str) -> list[int]:
     at = stage.sample.at
-    whose = {axis: getattr(at, axis) for axis in ("corpus", "words", "rearing", "parser", "model")}
-    whose |= {"seed": at.seed, "metric": metric}
-    values = {r["measure"]: r["value"] for r in library.run.rows if whose.items() <= r.items()}
+    axes = ("corpus", "words", "rearing", "parser", "model", "seed")
+    whose = {axis: getattr(at, axis) for axis in axes} | {"metric": metric}
+    own = (row for row in library.run.rows if whose.items() <= row.items())
+    values = {row["measure"]: row["value"] for row in own}
     if values.get("first_stage") is None:
         return []
     return [int(values["first_stage"]), int(values["last_stage"])]

@@ -56,6 +56,7 @@ class Words(Query):
     """
 
     def sentences(self, library: Library, entry: Entry) -> NDArray[np.integer]:
+        # Arrow's expressions cannot look ahead or behind, so they differ from those of `matches`.
         between = _NO_LETTER_IN_ARROW
         end = rf"(?:$|[^\pL\pN\pM'’]|['’](?:$|{between}))"
         pattern = self._pattern(f"(?:^|{between})", f"{between}+", end)
@@ -65,19 +66,20 @@ class Words(Query):
     def matches(self, text: str, tree: harness.Treebank | None) -> list[Match]:
         pattern = self._pattern(r"(?<![^\W_])", f"{_NO_LETTER_IN_PYTHON}+", r"(?!['’]?[^\W_])")
         spans = spans_in(text, tree) if tree else []
-        return [
-            Match(
-                [found.span()], {n: "" for n, own in enumerate(spans) if overlap(own, found.span())}
-            )
-            for found in re.finditer(pattern, text, re.IGNORECASE)
-        ]
+        matches = []
+        for found in re.finditer(pattern, text, re.IGNORECASE):
+            places = [place for place, span in enumerate(spans) if overlap(span, found.span())]
+            matches.append(Match([found.span()], dict.fromkeys(places, "")))
+        return matches
 
     def _pattern(self, before: str, between: str, after: str) -> str:
         typed = _MARKS_AFTER_A_WORD.sub(" ", clean(self.typed))
-        words = between.join("".join(map(_escaped, word)) for word in typed.split())
-        return (
-            (before if typed[0].isalnum() else "") + words + (after if typed[-1].isalnum() else "")
-        )
+        pattern = between.join("".join(map(_escaped, word)) for word in typed.split())
+        if typed[0].isalnum():
+            pattern = before + pattern
+        if typed[-1].isalnum():
+            pattern += after
+        return pattern
 
 
 @dataclass(frozen=True)

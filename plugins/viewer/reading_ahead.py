@@ -23,7 +23,7 @@ def read_ahead(library: Library) -> None:
             library.size(entry)
             library.standing(entry, setting)
             harness.Request(_CATENA).search(library.trees(entry), library.rules(setting))
-            library.constructicon(entry).look_up(_CATENA)
+            library.constructicon(entry).look_up([_CATENA])
         release_unused()
     with suppress(Lacking, *DAMAGE):
         pairs_with(_CATENA, library, next(iter(setting.learners.values())))

@@ -8,9 +8,10 @@ import harness
 from harness.helpers.commands import control_of, null_of
 from harness.helpers.text import public_labels
 
-INPUT, HELD_OUT, SHUFFLED, REFERENCE = "input", "held-out", "shuffled", "reference"
+INPUT, HELD_OUT, REFERENCE = "input", "held-out", "reference"
+CONTROLS = (HELD_OUT, "parrot", "shuffled")
 _SETTING_AXES = ("corpus", "words", "parser", "seed")
-_OTHERS = (INPUT, HELD_OUT, "parrot", SHUFFLED, REFERENCE)
+_OTHERS = (INPUT, *CONTROLS, REFERENCE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,11 +74,15 @@ class Setting:
     @cached_property
     def learners(self) -> dict[str, list[Entry]]:
         """Each one's stages."""
-        learners: dict[str, list[Entry]] = {}
-        for entry in self.entries:
-            if entry.sample.stage:
-                learners.setdefault(entry.owner, []).append(entry)
-        return learners
+        return by_learner(self.entries)
+
+    @property
+    def leading_stages(self) -> list[Entry]:
+        """Each learner's best stage or, of children's ages, the oldest."""
+        return [
+            next((entry for entry in stages if entry.sample.best), stages[-1])
+            for stages in self.learners.values()
+        ]
 
     @property
     def others(self) -> list[Entry]:
@@ -88,9 +93,13 @@ class Setting:
         return next((entry for entry in self.entries if entry.name == name), None)
 
 
-def leading(stages: list[Entry]) -> Entry:
-    """The best stage or, of children's ages, the oldest."""
-    return next((entry for entry in stages if entry.sample.best), stages[-1])
+def by_learner(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
+    """The stages among them."""
+    learners: dict[str, list[Entry]] = {}
+    for entry in entries:
+        if entry.sample.stage:
+            learners.setdefault(entry.owner, []).append(entry)
+    return learners
 
 
 def settings_of(samples: list[harness.RunSample]) -> list[Setting]:

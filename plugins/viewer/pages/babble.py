@@ -6,7 +6,6 @@ from flask import Blueprint, render_template
 from ..addresses import asked_choice, asked_entry, asked_page, asked_setting, library
 from ..excerpts import excerpts_of
 from ..lacking import Lacking
-from ..settings import leading
 from ..standing import MARKS
 
 pages = Blueprint("babble", __name__)
@@ -17,7 +16,7 @@ _PAGE_SIZE = 100
 @pages.get("/babble")
 def show() -> str:
     setting = asked_setting()
-    entry = asked_entry(setting) or leading(next(iter(setting.learners.values())))
+    entry = asked_entry(setting) or setting.leading_stages[0]
     groups, lack = {}, None
     try:
         groups["all"] = np.arange(library().size(entry).sentences)

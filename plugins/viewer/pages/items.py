@@ -16,7 +16,7 @@ from ..differences import (
     scores_in,
 )
 from ..lacking import Lacking
-from ..settings import Entry, Setting, leading
+from ..settings import Entry, Setting
 
 pages = Blueprint("items", __name__)
 
@@ -77,7 +77,7 @@ def _asked_two(setting: Setting, scorers: list[Scorer], test: str) -> tuple[Scor
             abort(404, f"{name} has no items of {test}.")
         return found
 
-    best = [leading(stages) for stages in setting.learners.values()]
+    best = setting.leading_stages
     defaults = sorted(scorers, key=lambda each: each.entry not in best)
     first = asked("first") or defaults[0]
     return first, asked("second") or next((each for each in defaults if each != first), first)

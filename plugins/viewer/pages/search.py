@@ -12,7 +12,7 @@ from ..chart import charts_of
 from ..excerpts import excerpts_of
 from ..queries import Query
 from ..rates import Result, search
-from ..settings import Setting, leading
+from ..settings import Setting
 
 pages = Blueprint("search", __name__)
 
@@ -38,8 +38,8 @@ def _results_page(setting: Setting, query: Query, results: list[Result]) -> str:
     has_clean = any(result.clean for result in results)
     only_clean = asked_choice("count", ["all", "clean"] if has_clean else ["all"]) == "clean"
     counts = {each.entry: count for each in results if (count := each.count(only_clean))}
-    best_stages = [leading(stages) for stages in setting.learners.values()]
-    entry = asked_entry(setting) or next(e for e in [*best_stages, *counts] if e in counts)
+    defaults = [each for each in setting.leading_stages if each in counts] or list(counts)
+    entry = asked_entry(setting) or defaults[0]
     chosen = next(result for result in results if result.entry is entry)
     found = counts[entry].sentences.tolist() if entry in counts else []
     paging = asked_page(len(found), _PAGE_SIZE)

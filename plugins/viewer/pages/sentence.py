@@ -9,6 +9,7 @@ import harness
 from ..addresses import asked_entry, asked_number, asked_query, asked_setting, library
 from ..drawing import Tree
 from ..excerpts import Excerpt, excerpts_of
+from ..queries import Match
 from ..settings import Entry, Setting
 from ..spans import pieces
 
@@ -26,14 +27,17 @@ class Asked:
     """Which of the sentence's matches is marked, from 1."""
 
     @property
-    def tree(self) -> Tree:
+    def marked(self) -> Match:
         matches = self.excerpt.matches
-        return Tree.of(self.trees[0], matches[self.match - 1].words if matches else {})
+        return matches[self.match - 1] if matches else Match(spans=[], words={})
+
+    @property
+    def tree(self) -> Tree:
+        return Tree.of(self.trees[0], self.marked.words)
 
     @property
     def pieces(self) -> list[tuple[str, bool]]:
-        matches = self.excerpt.matches
-        return pieces(self.excerpt.text, matches[self.match - 1].spans if matches else [])
+        return pieces(self.excerpt.text, self.marked.spans)
 
 
 @pages.get("/sentence")

@@ -142,6 +142,16 @@ def test_the_babble_is_marked_as_frames_and_copies_are_defined(run, get):
     assert len(all_sentences(get, "/", **only_clean)) == clean > 0
 
 
+def test_frames_are_known_as_the_runs_metric_had_it(tmp_path, blank_figures):
+    cell = {"corpus": ToyCorpus(size=300), "model": "ngram:snapshots=1", "parser": ToyParser}
+    harness.run(**cell, metric="frames:known_from=10000", out=tmp_path / "r", quiet=True)
+    get = getter(tmp_path / "r")
+    assert not sentences_in(get("/babble", sample="held-out", show="known"))
+    assert sentences_in(get("/babble", sample="held-out", show="unseen"))
+    assert "at least 10,000 of" in get("/terms").text
+    assert sentences_in(get("/", q="the", sample="held-out", count="clean"))
+
+
 def test_a_catena_has_its_counts_its_neighbours_and_all_its_pairs(run, get):
     page = get("/catena", q="The  _noun")
     rows = {row[0]: row[1:] for row in table_in(page, 'id="counts"')}
