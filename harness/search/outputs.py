@@ -1,14 +1,16 @@
 """Matches as text: lines to read, tables for a spreadsheet, and CoNLL-U."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from ..text.conllu import conllu_blocks
+from ..text.treebank import Treebank
 from .matches import Line, Matches
 from .nodes import ANCHOR_FORM
 
 Row = tuple[str | int, ...]
 """The first row of a table is its header."""
+_SENTENCES_AT_ONCE = 2_000
 
 
 def count_table(matches: Matches) -> list[Row]:
@@ -30,14 +32,27 @@ def concordance_table(matches: Matches, with_nodes: bool) -> Iterator[Row]:
 
 def as_conllu(matches: Matches) -> Iterator[str]:
     """Each sentence that has a match, under its number, with a comment that places them."""
-    blocks = conllu_blocks(matches.treebank.take(matches.sentences))
+    found = matches.treebank.take(matches.sentences)
     by_sentence = groupby(matches.lines(), key=lambda line: line.sentence)
-    for (sentence, lines), block in zip(by_sentence, blocks, strict=True):
+    rows = zip(by_sentence, _source_comments(found), conllu_blocks(found), strict=True)
+    for (sentence, lines), from_source, block in rows:
+        comments = {"sent_id": sentence + 1, **from_source, "matches": _places(lines)}
         _, _, after_id = block.partition("\n")
-        yield f"# sent_id = {sentence + 1}\n{_match_comment(list(lines))}{after_id}"
+        yield "".join(f"# {key} = {value}\n" for key, value in comments.items()) + after_id
 
 
-def _match_comment(lines: list[Line]) -> str:
-    """One comment for all, since other programs keep only one of each name."""
+def _source_comments(treebank: Treebank) -> Iterator[dict[str, str]]:
+    """For each sentence, those that its reader kept."""
+    for batch in treebank.sentences.to_batches(_SENTENCES_AT_ONCE):
+        for row in batch.to_pylist():
+            yield {
+                "source_sent_id" if key == "sent_id" else key: value
+                for key, value in row.items()
+                if value and key not in ("text", "length")
+            }
+
+
+def _places(lines: Iterable[Line]) -> str:
+    """One comment for all matches, since other programs keep only one of each name."""
     each = (" ".join(f"{name}:{at}" for name, at in line.positions.items()) for line in lines)
-    return f"# matches = {'; '.join(each)}\n"
+    return "; ".join(each)

@@ -134,7 +134,8 @@ class Treebank:
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
         words = pa.concat_tables([part.words for part in parts]).unify_dictionaries()
-        return cls(words, pa.concat_tables([part.sentences for part in parts]))
+        sentences = [part.sentences for part in parts]  # only some may have columns of comments
+        return cls(words, pa.concat_tables(sentences, promote_options="default"))
 
     def save(self, folder: Path) -> None:
         write_table(self.words, folder / "words.parquet")

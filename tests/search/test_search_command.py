@@ -75,6 +75,22 @@ def test_the_sentences_with_a_match_make_a_treebank(cli, tmp_path):
     assert (tmp_path / "none.conllu").read_bytes() == b""
 
 
+def test_a_sentence_keeps_its_id_role_and_age_but_no_name(cli, tmp_path):
+    about = "# sent_id = brown-7\n# speaker_role = Mother\n# child_age = 27\n# child_name = Eve\n"
+    (tmp_path / "b.conllu").write_text(about + TREES, "utf-8")
+    cli("search", OBJECT, "b.conllu:speakers=all", "-o", "found.conllu")
+    lines = (tmp_path / "found.conllu").read_text("utf-8").splitlines()
+    assert [line for line in lines if line.startswith("#")] == [
+        "# sent_id = 1",
+        "# source_sent_id = brown-7",
+        "# speaker_role = Mother",
+        "# child_age = 27",
+        "# matches = V:2 O:3",
+        "# sent_id = 3",
+        "# matches = V:1 O:2; V:3 O:4",
+    ]
+
+
 def test_a_named_parser_replaces_a_treebanks_own_trees(cli):
     line = ["search", "pattern { X [upos=INTJ] }", "a.conllu", "--count"]
     assert cli(*line).stdout == "1\t1\n"

@@ -18,7 +18,9 @@ _ROLE = ("speaker_role", "role")
 _CODE = ("speaker_code", "speaker", "speaker_id")
 # In UD_English-CHILDES, speaker_age is the child's age in months, whoever speaks.
 _AGE = ("child_age", "target_child_age", "age_months")
-_COMMENTS = ("newdoc", *_ROLE, *_CODE, *_AGE, "speaker_age", "child_name", "corpus_name")
+_KEPT = ("sent_id", *_ROLE, *_AGE, "speaker_age")
+"""The comments that stay with the trees, for a search to write. None of them is a name."""
+_COMMENTS = (*_KEPT, "newdoc", *_CODE, "child_name", "corpus_name")
 _WithTexts = tuple["harness.Treebank", list[str]]
 """Trees, and their sentences as written."""
 
@@ -77,7 +79,9 @@ class Conllu(Transcripts):
                     left_out[each.reason] += 1
                 else:
                     kept.append(place)
-            bare = replace(treebank, sentences=treebank.sentences.drop_columns(list(_COMMENTS)))
+            bare = replace(
+                treebank, sentences=treebank.sentences.select(["text", "length", *_KEPT])
+            )
             if kept:
                 parts.append(bare if len(kept) == len(bare) else bare.take(kept))
         reasons = "; ".join(f"{count:,}: {reason}" for reason, count in left_out.most_common(3))
