@@ -36,7 +36,7 @@ CLASSES = {
     "Token": (harness.Token, ""),
     "Constructicon": (harness.Constructicon, "top bottom look_up examples sentences_holding"),
     "Catenae": (harness.Catenae, "table spellings"),
-    "Request": (harness.Request, "read nodes search likely_slips"),
+    "Request": (harness.Request, "read nodes nodes_to_swap search likely_slips"),
     "Matches": (
         harness.Matches,
         "treebank sentences sentence_of words values cluster concordance lines",
