@@ -1,4 +1,4 @@
-"""Compiling loops with numba, whose cache of machine code must never stop a run."""
+"""Compiling loops with numba, whose cache and private options must never stop a run."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -22,6 +22,19 @@ def cached_njit(**options: Any) -> Callable[[Callable[..., Any]], Any]:
         return compiled
 
     return decorate
+
+
+def inlined_njit(function: Callable[..., Any]) -> Any:
+    """For a small function that compiled loops call, and that allocates nothing.
+
+    It does without reference counts, which can take 20 times the work, if numba allows that.
+    """
+    inlined: Any = njit(forceinline=True)(function)
+    try:
+        inlined.targetdescr.options._nrt  # noqa: B018 - a private option, which may go
+    except AttributeError:
+        return inlined
+    return njit(forceinline=True, _nrt=False)(function)
 
 
 class _ForgivingCache:

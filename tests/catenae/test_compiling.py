@@ -10,8 +10,10 @@ import harness_plugins
 import numba
 import pytest
 from numba.core import caching
+from numba.core.cpu import CPUTargetOptions
 
 import harness
+from harness.helpers.compiling import inlined_njit
 
 SOURCE = """
 from harness.helpers.compiling import cached_njit
@@ -75,6 +77,18 @@ def test_a_numba_with_another_cache_still_compiles(import_afresh, monkeypatch):
     monkeypatch.delattr(caching.Cache, "flush")
     monkeypatch.delattr(caching._Cache, "flush")
     assert import_afresh().odd(3) == 7
+
+
+@pytest.mark.parametrize("has_the_option", [True, False])
+def test_an_inlined_function_compiles_with_or_without_numbas_private_option(
+    has_the_option, monkeypatch
+):
+    if not has_the_option:
+        [owner] = [cls for cls in CPUTargetOptions.__mro__ if "_nrt" in vars(cls)]
+        monkeypatch.delattr(owner, "_nrt")
+    double = inlined_njit(lambda x: 2 * x)
+    assert double(3) == 6
+    assert ("_nrt" in double.targetoptions) == has_the_option
 
 
 def test_no_loop_uses_numbas_own_cache():
