@@ -24,7 +24,12 @@ def spreadsheet_lines(rows: Iterable[Sequence[Any]], delimiter: str = ",") -> It
         text.truncate()
 
 
+def never_a_formula(text: str) -> str:
+    """With a `'` in front, if a spreadsheet would otherwise run it."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
 def _cell(value: Any) -> Any:
-    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
-        return f"'{value}"  # or a spreadsheet would run it as a formula
+    if isinstance(value, str):
+        return never_a_formula(value)
     return None if isinstance(value, float) and math.isnan(value) else value

@@ -3,6 +3,7 @@
 from ..base.labels import public_labels, short
 from ..base.options import did_you_mean
 from ..base.prose import listed, spelt_count
+from ..base.spreadsheets import never_a_formula
 from ..plugin.items import item_name
 from ..reading.repeats import Repeats
 from ..text.conventions import Conventions
@@ -29,6 +30,7 @@ __all__ = [
     "is_unspaced",
     "item_name",
     "listed",
+    "never_a_formula",
     "public_labels",
     "read_sentences",
     "short",

@@ -27,7 +27,7 @@ from .domain import (
     relations,
 )
 from .drawing import as_brackets, as_pdf, as_qtree, as_svg, as_text
-from .export import COLUMNS, Note, export
+from .export import COLUMNS, Note, columns_of, export
 from .generator.loading import load_domain
 from .learning.learner import Learner
 from .learning.outcomes import Outcome, shown_outcomes
@@ -50,9 +50,10 @@ from .parameters import (
     write_bits,
     write_values,
 )
+from .rules import context_free_rules
 from .selection import Selection, select
 from .tokens import FEATURES, FORCES, SPELLINGS, TOKENS
-from .tree import NOTATION, Node, context_free_rules
+from .tree import NOTATION, Node
 from .tree_formats import TREE_FILES
 
 __all__ = [
@@ -89,6 +90,7 @@ __all__ = [
     "as_svg",
     "as_text",
     "checked_values",
+    "columns_of",
     "compare",
     "context_free_rules",
     "differences",
@@ -110,4 +112,4 @@ __all__ = [
     "values_of",
     "write_bits",
     "write_values",
-]  # fmt: skip
+]

@@ -51,7 +51,8 @@ class Sentence:
     def irrelevance(self) -> str:
         """For each parameter, `0` or `1` if triggered, `*` if ambiguous, `~` if irrelevant."""
         triggers, relevant = self.triggers, tables().set_relevant[self._set]
-        return "".join(str(triggers.get(n, "*" if relevant & BIT[n] else "~")) for n in NAMES)
+        marks = {name: "*" if relevant & BIT[name] else "~" for name in NAMES}
+        return "".join(str(triggers.get(name, marks[name])) for name in NAMES)
 
     @property
     def ambiguous(self) -> list[str]:
@@ -73,6 +74,7 @@ class Sentence:
 
     @cached_property
     def _set(self) -> int:
+        """The row of the domain's sets that lists its grammars."""
         return int(tables().sentence_set[self.id])
 
 
@@ -93,7 +95,8 @@ class Derivation:
 
     @cached_property
     def tree(self) -> Node:
-        return in_order(_initial_tree(self.clause), values_of(int(tables().tree_order[self.id])))
+        word_order = values_of(int(tables().tree_order[self.id]))
+        return in_order(_initial_tree(self.clause), word_order)
 
     @property
     def grammars(self) -> list[int]:
@@ -163,11 +166,15 @@ def get_sentence(text: int | str) -> Sentence:
     """The one sentence that `find_sentences` finds, or a `HarnessError`."""
     found = find_sentences(text)
     if not found:
-        raise harness.HarnessError(f"No grammar has {text!r}. Check its force and its word order.")
+        raise not_in_domain(text)
     if len(found) > 1:
         forces = " or ".join(sentence.force for sentence in found)
         raise harness.HarnessError(f"{text!r} has several forces. Put {forces} before it.")
     return found[0]
+
+
+def not_in_domain(text: int | str) -> harness.HarnessError:
+    return harness.HarnessError(f"No grammar has {text!r}. Check its force and its word order.")
 
 
 def get_derivation(id: int | str) -> Derivation:
@@ -193,8 +200,11 @@ def relations(grammar: int | str) -> Relations:
     own = sentence_ids(grammar)
     in_both = count_licensed(own)
     contains, within = in_both == len(own), in_both == tables().language_size
-    kinds = (contains & within & (grammar != IDS), contains & ~within, within & ~contains)
-    return Relations(*(IDS[kind].tolist() for kind in kinds))
+    return Relations(
+        equivalent=IDS[contains & within & (grammar != IDS)].tolist(),
+        supersets=IDS[contains & ~within].tolist(),
+        subsets=IDS[within & ~contains].tolist(),
+    )
 
 
 def _checked_id(text: int | str, count: int, kind: str) -> int:

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 import harness
-from harness.helpers.text import clean
+from harness.helpers.text import clean, never_a_formula
 
 from .domain import Derivation
 from .generator.loading import sentence_lines, tables
@@ -33,13 +33,20 @@ def export(
 
     `notes` adds columns, by heading. Their text is kept to one cell, and never becomes a formula.
     """
+    return _table(selection, columns_of(rows), notes or {})
+
+
+def columns_of(rows: str) -> tuple[str, ...]:
+    """Those of one kind of export. An unknown kind raises `HarnessError`."""
     if rows not in COLUMNS:
         raise harness.HarnessError(f"There are no rows {rows!r}. Give {', '.join(COLUMNS)}.")
-    return _table(selection, rows, notes or {})
+    return COLUMNS[rows]
 
 
-def _table(selection: Selection, rows: str, notes: Mapping[str, Note]) -> Iterator[str]:
-    with_trees, by_grammar = "tree" in COLUMNS[rows], "grammar" in COLUMNS[rows]
+def _table(
+    selection: Selection, columns: tuple[str, ...], notes: Mapping[str, Note]
+) -> Iterator[str]:
+    with_trees, by_grammar = "tree" in columns, "grammar" in columns
 
     def line(id: int) -> str:
         sentence, tree = (int(tables().tree_sentence[id]), id) if with_trees else (id, None)
@@ -49,7 +56,7 @@ def _table(selection: Selection, rows: str, notes: Mapping[str, Note]) -> Iterat
         cells += [_as_text(note(sentence, tree)) for note in notes.values()]
         return "\t".join(cells) + "\n"
 
-    yield "\t".join([*COLUMNS[rows], *map(_as_text, notes)]) + "\n"
+    yield "\t".join([*columns, *map(_as_text, notes)]) + "\n"
     if not by_grammar:
         ids = (selection.derivations if with_trees else selection.sentences).ids
         yield from _pieces("", ids.tolist(), line)
@@ -57,7 +64,8 @@ def _table(selection: Selection, rows: str, notes: Mapping[str, Note]) -> Iterat
     recurring = cache(line)  # a tree recurs in 27 grammars on average; all take 60 MB
     for grammar in selection.grammars:
         ids = selection.derivations_under(grammar).ids
-        ids = ids if with_trees else np.unique(tables().tree_sentence[ids])
+        if not with_trees:
+            ids = np.unique(tables().tree_sentence[ids])
         yield from _pieces(f"{grammar}\t", ids.tolist(), recurring)
 
 
@@ -67,9 +75,7 @@ def _pieces(prefix: str, ids: list[int], line: Callable[[int], str]) -> Iterator
 
 
 def _as_text(text: str) -> str:
-    text = clean(text)
-    if text.startswith(("=", "+", "-", "@")):  # a spreadsheet would run it as a formula
-        text = f"'{text}"
+    text = never_a_formula(clean(text))
     if '"' in text:  # R and spreadsheets would read on to the next quote, even rows later
         text = '"' + text.replace('"', '""') + '"'
     return text

@@ -10,7 +10,7 @@ INK, FEATURE_INK, SILENT_INK, WORD_INK = "#1a1a1a", "#555555", "#707070", "#005a
 _NAME_SIZE, _FEATURE_SIZE, _TITLE_SIZE = 12.0, 8.0, 11.0
 _LEADING = 1.2
 _CHARACTER_WIDTH = 0.66  # of the size: enough for any common sans-serif font
-_GAP, _BRANCH, _MARGIN = 10.0, 16.0, 10.0
+_GAP, _BRANCH, _MARGIN, _DESCENT = 10.0, 16.0, 10.0, 4.0
 
 
 class Label(NamedTuple):
@@ -57,23 +57,31 @@ def _width(node: Node) -> float:
 
 def _place(node: Node, left: float, top: float, picture: Picture) -> float:
     """Draw a subtree within a column of its own width, and return its root's x."""
-    baselines = [top + _NAME_SIZE]
-    baselines += [baselines[0] + n * _FEATURE_SIZE * _LEADING for n in _counting(node)]
-    bottom, width, margin = baselines[-1] + 4, _width(node), _own_width(node) / 2
+    lines = range(1 + len(node.feature_list))  # its name, and each feature below that
+    baselines = [top + _NAME_SIZE + line * _FEATURE_SIZE * _LEADING for line in lines]
+    bottom, width = baselines[-1] + _DESCENT, _width(node)
     picture.height = max(picture.height, bottom + _MARGIN)
-    below, edge = [], left + (width - sum(map(_width, node.children))) / 2
+
+    children_at = []
+    edge = left + (width - sum(map(_width, node.children))) / 2
     for child in node.children:
-        below.append(_place(child, edge, bottom + _BRANCH, picture))
+        children_at.append(_place(child, edge, bottom + _BRANCH, picture))
         edge += _width(child)
-    x = (below[0] + below[-1]) / 2 if below else left + width / 2
-    x = min(max(x, left + margin), left + width - margin)
-    picture.lines += [(x, bottom, child, bottom + _BRANCH) for child in below]
-    colour = INK if node.children else WORD_INK if node.is_audible else SILENT_INK
-    picture.labels.append(Label(x, baselines[0], node.name, _NAME_SIZE, colour, node.is_audible))
+
+    # Midway between its children, as far as its own text stays within the column.
+    x = (children_at[0] + children_at[-1]) / 2 if children_at else left + width / 2
+    half = _own_width(node) / 2
+    x = min(max(x, left + half), left + width - half)
+    picture.lines += [(x, bottom, child_x, bottom + _BRANCH) for child_x in children_at]
+    picture.labels.append(
+        Label(x, baselines[0], node.name, _NAME_SIZE, _ink(node), node.is_audible)
+    )
     for y, feature in zip(baselines[1:], node.feature_list, strict=True):
         picture.labels.append(Label(x, y, feature, _FEATURE_SIZE, FEATURE_INK))
     return x
 
 
-def _counting(node: Node) -> range:
-    return range(1, len(node.feature_list) + 1)
+def _ink(node: Node) -> str:
+    if node.children:
+        return INK
+    return WORD_INK if node.is_audible else SILENT_INK

@@ -54,35 +54,36 @@ CONSTRAINTS: dict[str, Values] = {
     "a null subject needs an optional topic": {"NS": 1, "OPT": 0},
     "a null topic needs an obligatory topic": {"NT": 1, "OPT": 1},
     "a verb cannot both rise to I and take a hopped affix": {"VtoI": 1, "AH": 1},
-    # It follows from the first two, but they do not catch it while OPT is open.
-    "a null subject needs an optional topic, and a null topic an obligatory one": {
-        "NS": 1,
-        "NT": 1,
-    },
 }
 """Each constraint, and the combination that it forbids."""
+# This follows from the first two, but they do not catch it while OPT is open.
+_IMPLIED: dict[str, Values] = {
+    "a null subject needs an optional topic, and a null topic an obligatory one": {"NS": 1, "NT": 1}
+}
 
 NAMED_GRAMMARS = {"english": 611, "french": 584, "german": 2253, "japanese": 3856}
 
 
 def as_bits(values: Values) -> tuple[int, int]:
     """The bits of the parameters that are set, and the bits of those that are 1."""
-    return sum(map(BIT.__getitem__, values)), sum(BIT[name] * values[name] for name in values)
+    mask = sum(BIT[name] for name in values)
+    ones = sum(BIT[name] for name in values if values[name])
+    return mask, ones
 
 
 def values_of(grammar: int, mask: int = -1) -> dict[str, int]:
     """A grammar's values, or only those whose bits are in `mask`."""
-    return {name: int(grammar & BIT[name] > 0) for name in NAMES if mask & BIT[name]}
+    return {name: 1 if grammar & BIT[name] else 0 for name in NAMES if mask & BIT[name]}
 
 
 _FORBIDDEN = [as_bits(values) for values in CONSTRAINTS.values()]
-GRAMMARS = tuple(
-    sorted(
-        set(range(1 << len(NAMES))).difference(
-            *([g for g in range(1 << len(NAMES)) if g & mask == bits] for mask, bits in _FORBIDDEN)
-        )
-    )
-)
+
+
+def _is_valid(grammar: int) -> bool:
+    return all((grammar & mask) != ones for mask, ones in _FORBIDDEN)
+
+
+GRAMMARS = tuple(filter(_is_valid, range(1 << len(NAMES))))
 """The 3,072 valid ids, in rising order."""
 
 
@@ -122,7 +123,7 @@ def checked_values(values: Mapping[str, int | str], owner: str = "No grammar") -
         if value not in (0, 1, "0", "1"):
             raise harness.HarnessError(f"{parameter_name(name)} is {value!r}. Give it 0 or 1.")
         checked[parameter_name(name)] = int(value)
-    for constraint, forbidden in CONSTRAINTS.items():
+    for constraint, forbidden in (CONSTRAINTS | _IMPLIED).items():
         if forbidden.items() <= checked.items():
             both = " with ".join(f"{name}={value}" for name, value in forbidden.items())
             raise harness.HarnessError(f"{owner} has {both}: {constraint}. Change one of the two.")
@@ -134,7 +135,8 @@ def read_values(text: int | str) -> dict[str, int]:
 
     So `english,WHM=0` is English with one value changed. `+` or a space may stand for a comma.
     """
-    parts = re.split(r"[,+\s]+", re.sub(r"\s*=\s*", "=", str(text).strip()).strip(","))
+    compact = re.sub(r"\s*=\s*", "=", str(text).strip()).strip(",")
+    parts = re.split(r"[,+\s]+", compact)
     base = {} if "=" in parts[0] else _read_whole(parts.pop(0))
     changes: dict[str, int | str] = {}
     for name, _, value in (part.partition("=") for part in parts):
@@ -160,8 +162,8 @@ def read_grammar(text: int | str) -> int:
 
 
 def grammars_with(values: Values) -> list[int]:
-    mask, bits = as_bits(checked_values(values))
-    return [grammar for grammar in GRAMMARS if grammar & mask == bits]
+    mask, ones = as_bits(checked_values(values))
+    return [grammar for grammar in GRAMMARS if (grammar & mask) == ones]
 
 
 def _read_whole(text: str) -> dict[str, int]:

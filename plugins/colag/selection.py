@@ -1,6 +1,6 @@
 """Choosing grammars, and sentences of theirs."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from .domain import Derivation, Items, Sentence, find_sentences, sentence_at
-from .generator.grammar_sets import IDS, Array, holding, pack, unpack
+from .generator.grammar_sets import IDS, Array, having_bits, holding, pack, unpack
 from .generator.loading import sentence_lines, tables
 from .generator.tables import SPELLING_BIT
 from .parameters import as_bits, checked_values, read_grammar, read_values
@@ -26,6 +26,7 @@ class Selection:
     """What `select` found."""
 
     _grammars: Array
+    """Whether each grammar of the domain is chosen."""
     _passing: Array
     """Whether each sentence of the domain passes the filters."""
 
@@ -91,20 +92,14 @@ def select(
     not_in: in none of these grammars' languages.
     sentence: only this one, as `find_sentences` reads it.
     """
-    domain = tables()
-    mask, bits = _bits(values)
-    chosen = _fitting(grammars) & (IDS & mask == bits)
-    mask, bits = _bits(triggers)
-    triggering = (domain.set_mask & mask == mask) & (domain.set_ones & mask == bits)
-    passing = (triggering & ~_meeting(_fitting(not_in)))[domain.sentence_set]
-    for words, wanted in ((having, True), (lacking, False)):
-        for word in split_words(words):
-            spellings = sum(SPELLING_BIT[each] for each in spellings_like(word))
-            passing &= (domain.sentence_spellings & spellings > 0) == wanted
-    if names := split_words(forces):
-        passing &= _among(
-            np.concatenate([_ids_of_force(force) for force in {*map(read_force, names)}])
-        )
+    chosen = _fitting(grammars) & having_bits(*_bits(values))
+    passing = (_triggering(triggers) & ~_meeting(_fitting(not_in)))[tables().sentence_set]
+    for word in split_words(having):
+        passing &= _containing(word)
+    for word in split_words(lacking):
+        passing &= ~_containing(word)
+    if wanted := {read_force(name) for name in split_words(forces)}:
+        passing &= _among(np.concatenate([_ids_of_force(force) for force in wanted]))
     if sentence is not None:
         passing &= _among([each.id for each in find_sentences(sentence)])
     return Selection(chosen, passing)
@@ -121,12 +116,12 @@ def split_words(words: Words) -> list[str]:
 
 
 def _fitting(grammars: Grammars) -> Array:
+    """Whether each grammar of the domain is one of these."""
     chosen = np.zeros(len(IDS), bool)
     if isinstance(grammars, str) or not isinstance(grammars, Iterable):
         grammars = [grammars]
     for each in grammars:
-        mask, bits = as_bits(read_values(each))
-        chosen |= IDS & mask == bits
+        chosen |= having_bits(*as_bits(read_values(each)))
     return chosen
 
 
@@ -135,8 +130,29 @@ def _meeting(grammars: Array) -> Array:
     return np.asarray((tables().sets & pack(grammars)).any(1))
 
 
+def _triggering(values: GivenValues) -> Array:
+    """Whether all the grammars in each of the domain's sets have these values."""
+    mask, ones = _bits(values)
+    are_shared = (tables().set_mask & mask) == mask
+    return np.asarray(are_shared & ((tables().set_ones & mask) == ones))
+
+
+def _containing(word: str) -> Array:
+    """Whether each sentence of the domain has this token or feature."""
+    spellings = sum(SPELLING_BIT[each] for each in spellings_like(word))
+    return np.asarray((tables().sentence_spellings & spellings) > 0)
+
+
 def _ids_of_force(force: str) -> Array:
-    return np.arange(*(bisect_left(sentence_lines(), force + end) for end in "\t\n"))
+    """The lines are sorted, so those that start with one force stand together."""
+
+    def force_of(line: str) -> str:
+        return line.partition("\t")[0]
+
+    lines = sentence_lines()
+    return np.arange(
+        bisect_left(lines, force, key=force_of), bisect_right(lines, force, key=force_of)
+    )
 
 
 def _among(ids: Array | list[int]) -> Array:

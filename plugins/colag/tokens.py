@@ -53,11 +53,13 @@ def spellings_like(text: str) -> list[str]:
     The first has no more than that. `PP` stands for `P`.
     """
     token, *features = re.split(r"\[?\+", text.strip().replace("]", "").upper())
-    token = "P" if token == "PP" else token
+    if token == "PP":
+        token = "P"
+    any_token = features and not token
     found = [
         spelling
         for spelling in SPELLINGS
-        if (bare(spelling).upper() == token or (features and not token))
+        if (any_token or bare(spelling).upper() == token)
         and all(f"[+{feature}]" in spelling for feature in features)
     ]
     if not found:
@@ -69,6 +71,12 @@ def split_force(text: str) -> tuple[str | None, str]:
     """The force that a sentence's final punctuation shows, if any, and the rest."""
     force = _FORCE_OF_MARK.get(text[-1:])
     return force, text[:-1] if force else text
+
+
+def split_tokens(text: str) -> list[str]:
+    """A sentence's words, and its final mark if it has one."""
+    force, rest = split_force(text)
+    return [*rest.split(), MARKS[force]] if force else rest.split()
 
 
 def read_sentence(text: str) -> tuple[str | None, str]:

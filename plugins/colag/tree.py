@@ -1,10 +1,10 @@
 """A phrase-structure tree."""
 
 import re
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterator
 from typing import NamedTuple
 
-from .tokens import WA, WH, bare
+from .tokens import WA, WH
 
 NULL = "[+NULL]"
 NOTATION = {
@@ -45,13 +45,14 @@ class Node(NamedTuple):
     @property
     def spelling(self) -> str:
         """A leaf as it stands in a pattern."""
-        return self.name + WH * (WH in self.features) + WA * (WA in self.features)
+        return self.name + "".join([each for each in (WH, WA) if each in self.features])
 
     def nodes(self) -> Iterator["Node"]:
         """This node and all below it, each before its children."""
         waiting = [self]
         while waiting:
-            yield (node := waiting.pop())
+            node = waiting.pop()
+            yield node
             waiting += node.children[::-1]
 
     def pattern(self) -> str:
@@ -71,30 +72,3 @@ class Node(NamedTuple):
             return self
         ordered = children[::-1] if name in names else children
         return Node(name, features, tuple([child.mirrored(names) for child in ordered]))
-
-
-def context_free_rules(trees: Iterable[Node]) -> list[tuple[str, tuple[str, ...]]]:
-    """The productions that the trees use, from the top down. A terminal is in double quotes.
-
-    C and I also get their word as a feature, such as `[HEAD Aux]`. By the trees' own labels alone,
-    the rules would put an auxiliary above the trace of a verb.
-    """
-
-    def symbol(node: Node) -> str:
-        if node.name in ("C", "I"):
-            return f"{node.label}[HEAD {node.children[0].name}]"
-        return node.label if node.children else node.brackets()
-
-    rules = {
-        (symbol(node), tuple(map(symbol, node.children)))
-        for tree in trees
-        for node in tree.nodes()
-        if node.children
-    }
-    return sorted(rules, key=lambda rule: (_TOP_DOWN.index(bare(rule[0])), rule))
-
-
-_TOP_DOWN = (
-    *("CP", "Cbar", "C", "IP", "Ibar", "I"),
-    *("NegP", "NegBar", "Negbar", "Neg", "VP", "Vbar", "V", "PP"),
-)

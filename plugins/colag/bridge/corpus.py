@@ -88,9 +88,11 @@ class Colag(harness.Corpus):
         )
 
     def _drawn(self) -> "Iterator[tuple[Sentence, str]]":
-        (shown, _), lexicon = self.shown_and_withheld(), self.vocabulary()
+        shown, _ = self.shown_and_withheld()
+        lexicon = self.vocabulary()
         # Words have a generator of their own, so that every lexicon gets the same patterns.
-        patterns, wording = (random.Random(f"{use} {self.seed}") for use in ("patterns", "words"))
+        patterns = random.Random(f"patterns {self.seed}")
+        wording = random.Random(f"words {self.seed}")
         words = 0
         while True:
             sentence = patterns.choice(shown)

@@ -5,7 +5,8 @@ from functools import cache
 import harness
 
 from ..domain import Sentence
-from ..tokens import WH, split_force
+from ..tokens import WH, split_tokens
+from ..tree import Node
 
 _ROLES = {
     "S": ("NOUN", "nsubj"),
@@ -24,7 +25,7 @@ _ROLES = {
 
 def dependency_tree(sentence: Sentence, text: str) -> list[harness.Word]:
     """The sentence's tree, with the words and the final mark of a text that is that sentence."""
-    forms = [*split_force(text)[1].split(), text[-1]]
+    forms = split_tokens(text)
     return [word._replace(form=form) for word, form in zip(_words(sentence), forms, strict=True)]
 
 
@@ -39,13 +40,20 @@ def _words(sentence: Sentence) -> list[harness.Word]:
     """A sentence's derivations differ in silent nodes and in movement, which UD does not show."""
     leaves = [node for node in sentence.derivations[0].tree.nodes() if node.is_audible]
     place = {leaf.name: number for number, leaf in enumerate(leaves, 1)}
-    words = []
-    for leaf in leaves:
-        (upos, relation), wh = _ROLES[leaf.name], WH in leaf.features
-        head = 0 if leaf.name == "Verb" else place["Verb"]
-        if leaf.name == "P":  # UD promotes a preposition whose object is silent
-            head, relation = (place["O3"], relation) if "O3" in place else (head, "obl")
-        feats = "PronType=Int" if wh else "VerbForm=Fin" if "[+FIN]" in leaf.features else "_"
-        upos = "PRON" if wh and upos == "NOUN" else upos
-        words.append(harness.Word("", upos, head, relation, leaf.name, feats))
-    return [*words, harness.Word("", "PUNCT", place["Verb"], "punct")]
+    final_mark = harness.Word("", "PUNCT", place["Verb"], "punct")
+    return [*(_word(leaf, place) for leaf in leaves), final_mark]
+
+
+def _word(leaf: Node, place: dict[str, int]) -> harness.Word:
+    upos, relation = _ROLES[leaf.name]
+    head = 0 if leaf.name == "Verb" else place["Verb"]
+    if leaf.name == "P" and "O3" in place:
+        head = place["O3"]
+    elif leaf.name == "P":  # UD promotes a preposition whose object is silent
+        relation = "obl"
+    feats = "VerbForm=Fin" if "[+FIN]" in leaf.features else "_"
+    if WH in leaf.features:
+        feats = "PronType=Int"
+        if upos == "NOUN":
+            upos = "PRON"
+    return harness.Word("", upos, head, relation, leaf.name, feats)

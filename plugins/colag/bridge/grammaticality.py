@@ -53,27 +53,19 @@ class Grammaticality(harness.Metric):
         if not said:
             return numbers | {"parameters_right": harness.Undefined("no grammar has any of it")}
         nearest = nearest_grammars(said)
-        (sample.job.folder / _NEAREST).write_text(json.dumps(nearest))
+        (sample.job.folder / _NEAREST).write_text(json.dumps(nearest), "utf-8")
         numbers["parameters_right"] = len(NAMES) - len(fewest_differences(nearest, corpus.grammar))
         numbers["nearest_ties"] = len(nearest)
         return numbers | {f"nearest_{name}": one for name, one in shares_of_one(nearest).items()}
 
     def measure_stages(self, series: harness.Series) -> harness.Findings:
-        from .nearest import shares_of_one
-
         if not isinstance(corpus := series.input.corpus, Colag):
             return harness.Findings()
         samples = {f"stage {stage.name}": stage for stage in series.stages} | series.controls
-        found = {"target": [corpus.grammar]} | {name: _nearest(s) for name, s in samples.items()}
-        rows = [
-            {"sample": name, "nearest": ", ".join(map(str, grammars))}
-            | {
-                n: {0.0: "0", 1.0: "1"}.get(one, "0/1")
-                for n, one in shares_of_one(grammars).items()
-            }
-            for name, grammars in found.items()
-            if grammars
-        ]
+        rows = [_row_of_values("target", [corpus.grammar])]
+        for name, sample in samples.items():
+            if nearest := _nearest(sample):
+                rows.append(_row_of_values(name, nearest))
         caption = "All the grammars that tie as nearest, and their values: 0/1 where they differ."
         table = harness.Table(
             "nearest-grammars", "The nearest grammars", rows, caption, quotes_text=False
@@ -86,9 +78,8 @@ class Grammaticality(harness.Metric):
             "that tie, the one most like the target."
         )
         title, rows = "The grammar nearest to each best stage", list(_best_stages(study))
-        return harness.Findings(
-            tables=[harness.Table("nearest", title, rows, caption, True, quotes_text=False)]
-        )
+        table = harness.Table("nearest", title, rows, caption, in_terminal=True, quotes_text=False)
+        return harness.Findings(tables=[table])
 
     def methods(self) -> str:
         return (
@@ -101,7 +92,16 @@ class Grammaticality(harness.Metric):
 def _nearest(sample: harness.Sample) -> list[int]:
     if "nearest_ties" not in sample.numbers:
         return []
-    return list(json.loads((sample.kept / _NEAREST).read_text()))
+    return list(json.loads((sample.kept / _NEAREST).read_text("utf-8")))
+
+
+def _row_of_values(sample: str, grammars: list[int]) -> dict[str, Any]:
+    from .nearest import shares_of_one
+
+    row = {"sample": sample, "nearest": ", ".join(map(str, grammars))}
+    for name, share in shares_of_one(grammars).items():
+        row[name] = f"{share:.0f}" if share in (0, 1) else "0/1"
+    return row
 
 
 def _best_stages(study: Sequence[harness.Series]) -> Iterator[dict[str, Any]]:
@@ -110,7 +110,9 @@ def _best_stages(study: Sequence[harness.Series]) -> Iterator[dict[str, Any]]:
 
     several_corpora = len({series.corpus for series in study}) > 1
     several_seeds = len({series.seed for series in study}) > 1
-    for series in {(each.corpus, each.model, each.seed): each for each in study}.values():
+    # It reads no trees, so the series of several parsers are alike.
+    one_of_each = {(each.corpus, each.model, each.seed): each for each in study}
+    for series in one_of_each.values():
         if isinstance(corpus := series.input.corpus, Colag) and (nearest := _nearest(series.best)):
             yield {
                 **({"corpus": series.corpus} if several_corpora else {}),

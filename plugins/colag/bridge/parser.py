@@ -20,18 +20,17 @@ class ColagParser(harness.Parser, name="colag"):
     """Parse only this grammar's sentences. By default those of any grammar."""
 
     def ready(self) -> Self:
-        self._trees([])
+        self._trees([])  # a bad lexicon or language is an error now, not later
         return self
 
     def parse(self, sentences: Sequence[str], job: harness.Job) -> list[harness.Tree]:
         return self._trees(sentences)
 
     def tokenize(self, sentences: Sequence[str], job: harness.Job) -> Iterator[list[str]]:
-        from ..tokens import split_force
+        from ..tokens import split_tokens
 
         for text in sentences:
-            _, words = split_force(text)
-            yield [*words.split(), *text[len(words) :]]
+            yield split_tokens(text)
 
     def methods(self) -> str:
         grammar = "any grammar" if self.language is None else f"the grammar {self.language}"

@@ -12,7 +12,7 @@ from harness.helpers.files import read_versioned
 
 from ..domain import language
 from ..generator.grammar_sets import PLACE
-from ..learning.engines import Engine
+from ..learning.engine import Engine
 from ..learning.task import Task
 from .lexicon import Lexicon
 

@@ -6,7 +6,7 @@ import click
 
 from harness.helpers.files import write_output
 
-from .common import output_flag, show
+from .output import output_flag, show
 
 
 @click.command()
@@ -26,7 +26,7 @@ def parameters(grammar: str | None) -> None:
     show(
         "The parameters, in the order of an id's bits",
         rows,
-        f"Constraints: {'; '.join(list(api.CONSTRAINTS)[:3])}.",
+        f"Constraints: {'; '.join(api.CONSTRAINTS)}.",
     )
 
 

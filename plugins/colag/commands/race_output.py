@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from .. import api
-from .common import show
+from .output import show
 
 
 def show_table(results: api.Results, trials: int) -> None:
@@ -13,7 +13,7 @@ def show_table(results: api.Results, trials: int) -> None:
     rows = [
         {
             "learner": row["learner"],
-            **{outcome.label: _percent(row[outcome.name.lower()]) for outcome in shown},
+            **{outcome.label: _percent(row[outcome.column]) for outcome in shown},
             "mean": _Written("none" if row["mean"] is None else f"{row['mean']:,.1f}"),
             "99th": _Written("none") if row["p99"] is None else row["p99"],
         }

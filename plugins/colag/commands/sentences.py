@@ -8,8 +8,9 @@ import click
 import harness
 from harness.helpers.files import write_output
 
-from ..tree_formats import TREE_FILES, TREE_FORMATS
-from .common import filter_flags, output_flag, selected
+from ..tree_formats import TREE_FILES, TREE_FORMATS, TreeFormat
+from .filters import filter_flags, selected
+from .output import output_flag
 
 *_SUFFIXES, _LAST_SUFFIX = (f".{suffix}" for suffix in TREE_FILES)
 _MOST_PICTURES = 200
@@ -37,9 +38,13 @@ def triggers(sentence: tuple[str, ...]) -> None:
     irrelevant if changing it alone never loses the sentence, and otherwise ambiguous.
     """
     from .. import api
+    from ..domain import not_in_domain
 
     text = " ".join(sentence)
-    for each in api.find_sentences(text) or [api.get_sentence(text)]:
+    found = api.find_sentences(text)
+    if not found:
+        raise not_in_domain(text)
+    for each in found:
         lines = {
             "sentence": f"{each} (id {each.id})",
             "grammars": len(each.grammars),
@@ -69,11 +74,11 @@ def trees(
 
     For example: harness colag trees english 'Q Aux S Verb' -o tree.pdf
     """
-    by_suffix = TREE_FILES.get(output.suffix[1:].lower()) if output else None
-    chosen = TREE_FORMATS[format] if format else by_suffix or TREE_FORMATS["text"]
+    chosen = _tree_format(format, output)
     if chosen.name == "pdf" and not output:
         raise harness.HarnessError("A PDF needs a file. Give -o trees.pdf.")
-    filters["sentence"] = filters["sentence"] if text is None else text
+    if text is not None:
+        filters["sentence"] = text
     found = selected(grammar, **filters).derivations
     if not found:
         raise harness.HarnessError(
@@ -106,3 +111,10 @@ def export(grammar: str, rows: str, output: Path | None, **filters: Any) -> None
     from .. import api
 
     write_output(api.export(selected(grammar, **filters), rows), output)
+
+
+def _tree_format(name: str | None, output: Path | None) -> TreeFormat:
+    if name:
+        return TREE_FORMATS[name]
+    suffix = output.suffix[1:].lower() if output else ""
+    return TREE_FILES.get(suffix, TREE_FORMATS["text"])

@@ -9,7 +9,7 @@ import harness
 from harness.helpers.files import write_output
 
 from ..learning.builtin import LEARNERS, OF_THE_PAPER
-from .common import PATH
+from .output import PATH
 
 _COUNT = click.IntRange(1)
 _LISTED = (f"{cls.plugin_name:22}{cls.summary().removeprefix('CoLAG: ')}" for cls in LEARNERS)
@@ -50,6 +50,8 @@ def simulate(
 
     The whole study of Sakas (2003) is: harness colag simulate --target all
     """
+    from harness.helpers.commands import Display, as_csv
+
     from .. import api
     from .race_output import show_table, trace_lines
 
@@ -63,12 +65,16 @@ def simulate(
         return
     if out:
         out.mkdir(parents=True, exist_ok=True)  # a bad path shows now, and not after the race
-    from harness.helpers.commands import Display, as_csv
-
     display = Display()
     try:
-        settings |= {"threads": jobs, "progress": lambda share: display.advance("simulate", share)}
-        results = api.simulate(learners or OF_THE_PAPER, targets, trials, **settings)
+        results = api.simulate(
+            learners or OF_THE_PAPER,
+            targets,
+            trials,
+            threads=jobs,
+            progress=lambda share: display.advance("simulate", share),
+            **settings,
+        )
         display.finish("simulate", failed=False)
     finally:
         display.close()

@@ -66,7 +66,8 @@ def _clauses() -> Iterator[Clause]:
         complements = objects + pp + adverb
         yield Clause("IMP", complements, negation, null_subject=True)
         words = ["S", *("O3" if each == "PP" else each for each in complements)]
-        for force, wh in [("DEC", ""), *product("Q", ["", *words])]:
+        questions = [("Q", wh) for wh in ["", *words]]
+        for force, wh in [("DEC", ""), *questions]:
             topics = [""] if force == "Q" and not wh else ["", *words, *pp]
             for (finite, inverted), topic in product(_finite_elements(negation), topics):
                 clause = Clause(force, complements, negation, finite, inverted, wh, topic)
@@ -82,7 +83,10 @@ def _finite_elements(negation: str) -> Iterator[tuple[Finite, bool]]:
 
 
 def _with_silences_and_markers(clause: Clause) -> Iterator[Clause]:
-    for audible in [clause, clause._replace(topic_form="marked")] if clause.topic else [clause]:
+    audible_forms = [clause]
+    if clause.topic:
+        audible_forms.append(clause._replace(topic_form="marked"))
+    for audible in audible_forms:
         yield audible
         if "S" not in (clause.topic, clause.wh):
             yield audible._replace(null_subject=True)

@@ -15,6 +15,11 @@ PLACE = np.full(1 << len(BIT), -1, np.int16)
 PLACE[IDS] = np.arange(len(IDS))
 
 
+def having_bits(mask: int, ones: int) -> Array:
+    """Whether each grammar has the values that `as_bits` gave these two numbers for."""
+    return np.asarray((IDS & mask) == ones)
+
+
 def pack(members: Array) -> Array:
     return np.packbits(members, axis=-1, bitorder="little")
 
@@ -25,15 +30,15 @@ def unpack(rows: Array) -> Array:
 
 def holding(rows: Array, grammar: int) -> Array:
     """Whether each set holds the grammar."""
-    place = int(PLACE[grammar])
-    return np.asarray(rows[:, place >> 3] & (1 << (place & 7)) > 0)
+    byte, bit = divmod(int(PLACE[grammar]), 8)
+    return np.asarray((rows[:, byte] & (1 << bit)) > 0)
 
 
 def shared_values(rows: Array) -> tuple[Array, Array]:
     """For each set, the bits on which all its grammars agree, and which of those are 1."""
     mask, ones = np.zeros((2, len(rows)), np.int16)
     for bit in BIT.values():
-        with_one = pack(IDS & bit > 0)
+        with_one = pack(having_bits(bit, bit))
         some_one, some_zero = (rows & with_one).any(1), (rows & ~with_one).any(1)
         mask[some_one != some_zero] |= bit
         ones[~some_zero] |= bit
@@ -43,9 +48,11 @@ def shared_values(rows: Array) -> tuple[Array, Array]:
 def relevant_parameters(rows: Array) -> Array:
     """For each set, the bits on which all agree, or whose flip leads to a grammar outside it."""
     relevant, _ = shared_values(rows)
-    by_grammar = pack(np.ascontiguousarray(unpack(rows).T))
+    sets_holding = pack(np.ascontiguousarray(unpack(rows).T))  # a row of bits for each grammar
     for bit in BIT.values():
         flipped = PLACE[IDS ^ bit]
-        leaves = by_grammar[flipped >= 0] & ~by_grammar[flipped[flipped >= 0]]
-        relevant[unpack(np.bitwise_or.reduce(leaves))[: len(rows)]] |= bit
+        is_valid = flipped >= 0
+        left_by_flip = sets_holding[is_valid] & ~sets_holding[flipped[is_valid]]
+        left_by_any = unpack(np.bitwise_or.reduce(left_by_flip))[: len(rows)]
+        relevant[left_by_any] |= bit
     return relevant

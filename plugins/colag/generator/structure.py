@@ -24,7 +24,11 @@ def word_orders(tree: Node) -> Iterator[Values]:
 
 def in_order(tree: Node, values: Values) -> Node:
     """A tree from `initial_tree` in the word order of these values."""
-    return tree.mirrored({n for name, of in _MIRRORED_BY.items() if values.get(name) for n in of})
+    mirrored: set[str] = set()
+    for parameter, nodes in _MIRRORED_BY.items():
+        if values.get(parameter):
+            mirrored |= nodes
+    return tree.mirrored(mirrored)
 
 
 def initial_tree(clause: Clause) -> Node:
@@ -73,20 +77,23 @@ class _Builder:
             return _trace(name)
         if name == "PP":
             return self.node("PP", Node("P"), self.in_place("O3"))
-        return Node(name, WH * (name == self.clause.wh))
+        return Node(name, WH if name == self.clause.wh else "")
 
     def topic(self) -> Node:
         clause = self.clause
         if clause.topic_form == "null":
             return Node(clause.topic, NULL + _TOPIC)
-        marker, wh = WA * (clause.topic_form == "marked"), WH * clause.fronts_wh
+        marker = WA if clause.topic_form == "marked" else ""
+        wh = WH if clause.fronts_wh else ""
         children = (Node("P", marker), Node("O3", wh)) if clause.topic == "PP" else ()
         return Node(clause.topic, _TOPIC + marker + wh, children)
 
     def node(self, name: str, *children: Node) -> Node:
         clause, features = self.clause, ""
         if name in _SHOW_FORCE:
-            features = f"[ILLOC {clause.force}]" + _FINITE * (clause.force != "IMP")
+            features = f"[ILLOC {clause.force}]"
+            if clause.force != "IMP":
+                features += _FINITE
         elif name in _SHOW_HOPPED_AFFIX and clause.finite == "hopped affix":
             features = _FINITE
         # A gap is passed up as far as the node that holds what moved out of it.

@@ -14,7 +14,7 @@ import numpy as np
 from ..parameters import as_bits
 from ..tokens import SPELLINGS
 from .clauses import all_clauses
-from .grammar_sets import IDS, Array, pack, relevant_parameters, shared_values, unpack
+from .grammar_sets import IDS, Array, having_bits, pack, relevant_parameters, shared_values, unpack
 from .structure import in_order, initial_tree, word_orders
 
 SPELLING_BIT = {spelling: 1 << place for place, spelling in enumerate(SPELLINGS)}
@@ -29,15 +29,18 @@ class Tables(NamedTuple):
     """The row of `sets` that lists the grammars with each sentence."""
     tree_sentence: Array
     tree_set: Array
+    """For each tree, its sentence's id and its row of `sets`."""
     tree_clause: Array
     """A place in `all_clauses()`."""
     tree_order: Array
     """The bits of the word-order parameters that are 1."""
     sets: Array
+    """Sets of grammars, as rows of bits."""
     set_mask: Array
     set_ones: Array
     """With `set_mask`, the values that all the set's grammars share."""
     set_relevant: Array
+    """The bits of the parameters that are not irrelevant to the set's sentences."""
     language_size: Array
     """The number of sentences, by the grammar's place."""
 
@@ -62,7 +65,7 @@ def generate() -> Tables:
     rows = b"".join(grammars.to_bytes(len(IDS) // 8, "little") for grammars in row_of)
     sets = np.frombuffer(rows, np.uint8).reshape(len(row_of), -1)
     sentence_set = np.array([row_of[grammars_of[each]] for each in sentences], np.int32)
-    spellings = [sum(map(SPELLING_BIT.__getitem__, each.split()[1:])) for each in sentences]
+    spellings = [sum(SPELLING_BIT[word] for word in each.split()[1:]) for each in sentences]
     mask, ones = shared_values(sets)
     return Tables(
         sentence_text=np.frombuffer("\n".join(sentences).encode(), np.uint8),
@@ -90,14 +93,15 @@ def count_by_grammar(sets: Array, rows: Array) -> Array:
 def _trees() -> list[_Tree]:
     @cache
     def having(mask: int, bits: int) -> int:
-        return int.from_bytes(pack(IDS & mask == bits).tobytes(), "little")
+        return int.from_bytes(pack(having_bits(mask, bits)).tobytes(), "little")
 
     trees = []
     for number, clause in enumerate(all_clauses()):
         initial = initial_tree(clause)
         with_clause = reduce(or_, (having(*as_bits(values)) for values in clause.needs()))
         for order in word_orders(initial):
-            tree, (mask, bits) = in_order(initial, order), as_bits(order)
+            tree = in_order(initial, order)
+            mask, bits = as_bits(order)
             sentence = f"{clause.force}\t{tree.pattern()}"
             grammars = with_clause & having(mask, bits)
             trees.append(_Tree(tree.brackets(), sentence, number, bits, grammars))

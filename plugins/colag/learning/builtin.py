@@ -9,15 +9,16 @@ from ..parameters import parameter_name
 from .learner import ParameterSetter
 
 if TYPE_CHECKING:
-    from .engines import Engine
+    from .engine import Engine
     from .task import Task
 
 
 class _Switching(ParameterSetter):
     behaviour: ClassVar[dict[str, Any]] = {}
+    """The arguments of `Switcher`."""
 
     def engine(self, task: "Task") -> "Engine":
-        from .engines import Switcher
+        from .switching import Switcher
 
         return Switcher(task, **self.behaviour)
 
@@ -112,9 +113,9 @@ class Variational(ParameterSetter):
         return tuple(map(parameter_name, names))
 
     def engine(self, task: "Task") -> "Engine":
-        from .engines import Weigher
+        from .weighing import Weigher
 
-        return Weigher(task, [self.rate], **self.model_dump(exclude={"rate"}))
+        return Weigher.by_parsing(task, **self.model_dump())
 
 
 class NoDefaults(ParameterSetter):
@@ -130,13 +131,20 @@ class NoDefaults(ParameterSetter):
     """The rate for a cue that only suggests a value."""
 
     def engine(self, task: "Task") -> "Engine":
-        from .engines import Weigher
+        from .weighing import Weigher
 
-        return Weigher(task, [self.aggressive, self.conservative])
+        return Weigher.by_cues(task, aggressive=self.aggressive, conservative=self.conservative)
 
 
 OF_THE_PAPER: tuple[type[ParameterSetter], ...] = (
-    *(Edbg, Tla, TlaNoGreediness, TlaNoSvc),
-    *(StlStrong, StlWaiting, StlRandom, StlMinimalChain, StlLocalAttachment),
+    Edbg,
+    Tla,
+    TlaNoGreediness,
+    TlaNoSvc,
+    StlStrong,
+    StlWaiting,
+    StlRandom,
+    StlMinimalChain,
+    StlLocalAttachment,
 )
 LEARNERS: tuple[type[ParameterSetter], ...] = (*OF_THE_PAPER, BlindGuess, Variational, NoDefaults)

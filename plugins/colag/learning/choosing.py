@@ -17,11 +17,11 @@ def choose_learners(given: Iterable[Given], plugins: Iterable[Path]) -> dict[str
     # A file with no hooks offers the classes that it defines, and a learner is a model.
     offered = [cls for cls in registry.classes("model") if issubclass(cls, ParameterSetter)]
     offered += [cls for classes in registry.manager.hook.colag_learners() for cls in classes]
-    if stray := [
-        c for c in offered if not (isinstance(c, type) and issubclass(c, ParameterSetter))
-    ]:
-        raise harness.HarnessError(f"colag_learners gave {stray[0]!r}. Give subclasses of Learner.")
-    return dict(_chosen(each, list(dict.fromkeys(offered))) for each in given)
+    for cls in offered:
+        if not (isinstance(cls, type) and issubclass(cls, ParameterSetter)):
+            raise harness.HarnessError(f"colag_learners gave {cls!r}. Give subclasses of Learner.")
+    distinct = list(dict.fromkeys(offered))
+    return dict(_chosen(each, distinct) for each in given)
 
 
 def _chosen(given: Given, offered: list[type[ParameterSetter]]) -> tuple[str, ParameterSetter]:

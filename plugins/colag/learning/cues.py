@@ -8,12 +8,14 @@ from ..domain import Sentence, sentence_at
 from ..parameters import BIT
 from ..tokens import WA, WH, bare
 
-_NEGATIONS = ("Not", "Never")
-_VERBAL = ("Verb", "Aux", *_NEGATIONS)
+_VERBAL = ("Verb", "Aux", "Not", "Never")
 
 
 class Move(NamedTuple):
-    """Move a weight towards a value, provided that the weights named are as stated just then."""
+    """Move a weight towards a value, provided that the weights named are as stated just then.
+
+    A weight is low below 0.5, and high above it. `low="SP HIP"` names two.
+    """
 
     parameter: str
     value: int
@@ -26,7 +28,8 @@ class Move(NamedTuple):
     def row(self) -> tuple[int, ...]:
         conditions = (self.low, self.high, self.not_low, self.not_high)
         masks = (sum(BIT[name] for name in names.split()) for names in conditions)
-        return (*masks, BIT[self.parameter].bit_length() - 1, self.value, self.conservative)
+        weight = BIT[self.parameter].bit_length() - 1
+        return (*masks, weight, self.value, self.conservative)
 
 
 @cache
@@ -34,14 +37,31 @@ def moves_for(sentence: int) -> list[tuple[int, ...]]:
     """Rows for `Weighing.moves`."""
     cues = _Cues(sentence_at(sentence))
     steps = (
-        *(cues.subject_position, cues.headedness, cues.optional_topic, cues.null_elements),
-        *(cues.fronting, cues.verb_raising, cues.inversion, cues.hopping, cues.questions),
+        cues.subject_position,
+        cues.headedness,
+        cues.optional_topic,
+        cues.null_elements,
+        cues.fronting,
+        cues.verb_raising,
+        cues.inversion,
+        cues.hopping,
+        cues.questions,
     )
     return [move.row() for step in steps for move in step()]
 
 
 def _raising(**condition: str) -> list[Move]:
-    return [Move("ItoC", 1, False, **condition), Move("AH", 0, False, **condition)]
+    return [
+        Move("ItoC", 1, conservative=False, **condition),
+        Move("AH", 0, conservative=False, **condition),
+    ]
+
+
+def _hopping(**condition: str) -> list[Move]:
+    return [
+        Move("AH", 1, conservative=False, **condition),
+        Move("VtoI", 0, conservative=False, **condition),
+    ]
 
 
 class _Cues:
@@ -56,7 +76,11 @@ class _Cues:
         return all(token in self.at for token in tokens.split())
 
     def has_plain(self, tokens: str) -> bool:
+        """With no features."""
         return all(token in self.spellings for token in tokens.split())
+
+    def starts_with(self, token: str) -> bool:
+        return self.tokens[0] == token
 
     def runs(self, *sequences: str) -> bool:
         """Whether it holds the tokens of any of these next to each other, in that order."""
@@ -79,7 +103,7 @@ class _Cues:
 
     def headedness(self) -> Iterator[Move]:
         if self.has_plain("P O3"):
-            if self.at["O3"] and self.adjacent("P", "O3"):
+            if not self.starts_with("O3") and self.adjacent("P", "O3"):
                 yield Move("HIP", int(self.runs("O3 P")))
         elif self.force == "IMP" and self.runs("O1 Verb", "Verb O1"):
             yield Move("HIP", int(self.runs("O1 Verb")))
@@ -91,7 +115,7 @@ class _Cues:
         unmarked = (self.declarative or self.wh) and not self.marked
         if unmarked:
             yield Move("OPT", 1, low="NT", high="TM")
-        otherwise = "TM" * unmarked
+        otherwise = "TM" if unmarked else ""  # the moves below are for when that one is not made
         if self.declarative and self.tokens[0] in _VERBAL:
             yield Move("OPT", 1, low="NT", not_high=otherwise)
         if self.wh and self.tokens[0] in (*_VERBAL, "ka"):
@@ -113,7 +137,7 @@ class _Cues:
 
     def fronting(self) -> Iterator[Move]:
         if self.wh:
-            piped = self.tokens[0] == "P" and self.spellings[1] == f"O3{WH}"
+            piped = self.starts_with("P") and self.spellings[1] == f"O3{WH}"
             fronted = piped or WH in self.spellings[0]
             yield Move("WHM", int(fronted), conservative=fronted)
         if self.has("P O3") and not self.adjacent("P", "O3"):
@@ -126,7 +150,7 @@ class _Cues:
     def verb_raising(self) -> Iterator[Move]:
         if self.has("Aux"):
             yield Move("VtoI", 0, conservative=True)
-        elif self.declarative and self.at.get("O1") and not self.adjacent("O1", "Verb"):
+        elif self.declarative and "O1" in self.tokens[1:] and not self.adjacent("O1", "Verb"):
             yield from (Move("VtoI", 1), Move("AH", 0))
 
     def inversion(self) -> Iterator[Move]:
@@ -135,7 +159,7 @@ class _Cues:
         elif self.declarative and self.has("Never O1") and not self.has("Aux"):
             if self.runs("Never Verb O1"):
                 yield Move("ItoC", 0, low="HIP")
-            if self.runs("O1 Verb Never") and self.at["O1"]:
+            if self.runs("O1 Verb Never") and not self.starts_with("O1"):
                 yield Move("ItoC", 0, high="HIP")
         elif self.has("Never Aux"):
             yield Move("ItoC", 1, conservative=True, high="SP", low="HIP HCP")
@@ -144,16 +168,20 @@ class _Cues:
     def auxiliary_position(self) -> Iterator[Move]:
         """The cases exclude each other, whatever the weights."""
         subject, aux, verb = self.at["S"], self.at["Aux"], self.at["Verb"]
-        if self.runs("S Aux") and subject:
+        if self.runs("S Aux") and not self.starts_with("S"):
             yield Move("ItoC", 0, low="SP HIP")
         else:
-            yield from _raising(low="SP HIP HCP") * (aux < subject)
-            yield from _raising(low="SP HIP", high="HCP") * (self.tokens[-1] == "Aux")
-        if self.runs("Aux S") and aux:
+            if aux < subject:
+                yield from _raising(low="SP HIP HCP")
+            if self.tokens[-1] == "Aux":
+                yield from _raising(low="SP HIP", high="HCP")
+        if self.runs("Aux S") and not self.starts_with("Aux"):
             yield Move("ItoC", 0, high="SP HIP")
         else:
-            yield from _raising(high="SP HIP HCP") * (self.tokens[-2:] == ["S", "Aux"])
-            yield from _raising(high="SP HIP", low="HCP") * (aux < verb)
+            if self.tokens[-2:] == ["S", "Aux"]:
+                yield from _raising(high="SP HIP HCP")
+            if aux < verb:
+                yield from _raising(high="SP HIP", low="HCP")
         if self.runs("Aux Verb", "Aux Not Verb", "Aux Never Verb"):
             yield Move("ItoC", 0, high="SP HCP", low="HIP")
         else:
@@ -162,7 +190,8 @@ class _Cues:
             yield Move("ItoC", 0, low="SP HCP", high="HIP")
         else:
             yield from _raising(low="SP HCP", high="HIP")
-        if {"S", "O1", "O2"} & set(self.spellings[min(aux, verb) : max(aux, verb)]):
+        between = self.spellings[min(aux, verb) : max(aux, verb)]
+        if {"S", "O1", "O2"}.intersection(between):  # under any weights but those above
             yield from _raising(not_low="SP", not_high="SP")
             yield from _raising(low="SP", not_low="HIP", not_high="HIP")
             yield from _raising(high="SP", not_low="HIP", not_high="HIP")
@@ -173,11 +202,10 @@ class _Cues:
         if self.has("Aux"):
             yield Move("AH", 0, conservative=True)
         elif self.declarative:
-            hopped = (Move("AH", 1), Move("VtoI", 0))
-            if self.runs(*(f"{negation} Verb O1" for negation in _NEGATIONS)):
-                yield from (move._replace(low="ItoC HIP") for move in hopped)
-            if self.runs(*(f"O1 Verb {negation}" for negation in _NEGATIONS)):
-                yield from (move._replace(low="ItoC", high="HIP") for move in hopped)
+            if self.runs("Not Verb O1", "Never Verb O1"):
+                yield from _hopping(low="ItoC HIP")
+            if self.runs("O1 Verb Not", "O1 Verb Never"):
+                yield from _hopping(low="ItoC", high="HIP")
 
     def questions(self) -> Iterator[Move]:
         if self.has("ka"):

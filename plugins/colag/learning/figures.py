@@ -11,6 +11,7 @@ from .outcomes import Outcome, shown_outcomes
 
 _POINTS = 400
 _DASHES = ("-", "--", ":")
+_COLOURS = 7  # in the cycle of a figure's style
 
 
 def outcome_figure(summary: list[dict[str, Any]]) -> harness.Figure:
@@ -18,7 +19,7 @@ def outcome_figure(summary: list[dict[str, Any]]) -> harness.Figure:
         axes, left = figure.subplots(), np.zeros(len(summary))
         names = [row["learner"] for row in summary]
         for outcome in shown_outcomes(summary):
-            shares = np.array([100 * row[outcome.name.lower()] for row in summary])
+            shares = np.array([100 * row[outcome.column] for row in summary])
             axes.barh(names, shares, left=left, color=f"C{outcome - 1}", label=outcome.label)
             left += shares
         axes.set(xlabel="trials (%)", xlim=(0, 100))
@@ -38,7 +39,8 @@ def cost_figure(costs: dict[str, Array]) -> harness.Figure:
         for number, (name, own) in enumerate(costs.items()):
             if len(own):
                 shares = 100 * np.searchsorted(own, grid, "right") / len(own)
-                axes.step(grid, shares, _DASHES[number // 7 % 3], where="post", label=name)
+                dashes = _DASHES[number // _COLOURS % len(_DASHES)]
+                axes.step(grid, shares, dashes, where="post", label=name)
             else:
                 axes.plot([], [], " ", label=f"{name} (none converged)")
         axes.set(xscale="log", xlim=(1, grid[-1]), ylim=(0, 101), xlabel="sentences consumed")

@@ -13,7 +13,7 @@ from ..citations import SAKAS_2003
 
 if TYPE_CHECKING:
     from ..domain import Sentence
-    from .engines import Engine
+    from .engine import Engine
     from .task import Task
 
 
@@ -33,7 +33,7 @@ class ParameterSetter(harness.Model):
     default_limit: ClassVar[int] = 1_000_000
     """The sentences after which a trial ends, unless the user gives another limit."""
     trials_at_once: ClassVar[int] = 1_000
-    """A thread's share of work: little enough to keep progress moving and Ctrl-C prompt."""
+    """A thread's batch: small enough to keep progress moving and Ctrl-C prompt."""
 
     @abstractmethod
     def engine(self, task: "Task") -> "Engine":
@@ -81,6 +81,6 @@ class Learner(ParameterSetter):
         """
 
     def engine(self, task: "Task") -> "Engine":
-        from .engines import Interpreter
+        from .interpreter import Interpreter
 
         return Interpreter(task, self.plugin_name, self.hypotheses)

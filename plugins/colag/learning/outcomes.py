@@ -17,10 +17,16 @@ class Outcome(IntEnum):
     """At the limit on sentences."""
 
     @property
+    def column(self) -> str:
+        """Its key in a row of `Results.summary`."""
+        return self.name.lower()
+
+    @property
     def label(self) -> str:
-        return self.name.lower().replace("_", " ")
+        return self.column.replace("_", " ")
 
 
 def shown_outcomes(summary: list[dict[str, Any]]) -> list[Outcome]:
     """For a table or a plot of `Results.summary`: the usual three, and any other that occurred."""
-    return [o for o in Outcome if o <= Outcome.STUCK or any(r[o.name.lower()] for r in summary)]
+    usual = (Outcome.CONVERGED, Outcome.SUPERSET, Outcome.STUCK)
+    return [each for each in Outcome if each in usual or any(row[each.column] for row in summary)]

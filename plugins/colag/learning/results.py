@@ -1,6 +1,6 @@
 """What came of a simulation."""
 
-from collections import Counter
+import math
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,7 +11,7 @@ import numpy as np
 import harness
 from harness.helpers.commands import as_csv
 from harness.helpers.files import refuse_to_replace, write_keeping_older
-from harness.helpers.text import short
+from harness.helpers.text import public_labels
 
 from ..generator.grammar_sets import Array
 from .figures import cost_figure, outcome_figure
@@ -36,9 +36,9 @@ class Trials(NamedTuple):
         costs = self.converged_costs()
         return {
             "trials": self.outcomes.size,
-            **{each.name.lower(): int(counts[each]) / self.outcomes.size for each in Outcome},
+            **{each.column: int(counts[each]) / self.outcomes.size for each in Outcome},
             "mean": float(costs.mean()) if len(costs) else None,
-            "p99": int(costs[(99 * len(costs) - 1) // 100]) if len(costs) else None,
+            "p99": int(costs[math.ceil(99 * len(costs) / 100) - 1]) if len(costs) else None,
             "sentences": int(self.costs.sum(dtype=np.int64)),
         }
 
@@ -94,9 +94,5 @@ class Results:
 
     def _by_name(self) -> dict[str, Trials]:
         """Under names that can be shared: without folders, and numbered if that makes two alike."""
-        named, seen = {}, Counter[str]()
-        for label, own in self.trials.items():
-            name = short(label)
-            seen[name] += 1
-            named[name if seen[name] == 1 else f"{name} ({seen[name]})"] = own
-        return named
+        names = public_labels(self.trials)
+        return {names[label]: own for label, own in self.trials.items()}

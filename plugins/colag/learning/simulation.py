@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from ..parameters import BIT, parameter_name, read_grammar
 from ..selection import Grammars, Words, select, split_words
 from .builtin import OF_THE_PAPER
 from .choosing import Given, choose_learners
+from .engine import Hypotheses
 from .learner import ParameterSetter
 from .outcomes import Outcome
 from .results import Results, Trials
@@ -24,6 +26,7 @@ from .task import Task
 
 _MOST_TRIALS = 400_000_000  # at five bytes each
 _LONGEST_TRIAL = 2_000_000_000
+_BATCHES_AHEAD = 20  # for each thread: few, so that only a few targets' tasks are in memory
 
 
 def simulate(
@@ -57,23 +60,21 @@ def simulate(
     shape = len(grammars), trials
     found = {name: Trials(np.zeros(shape, np.int8), np.zeros(shape, np.int32)) for name in chosen}
 
-    def race(label: str, row: int, task: Task, start: int) -> int:
-        learner = chosen[label]
-        stop = min(trials, start + learner.trials_at_once)
-        seeds = _seeds(seed, grammars[row], start, stop)
-        ends = learner.engine(task).race(seeds, limit or learner.default_limit)
-        found[label].outcomes[row, start:stop], found[label].costs[row, start:stop] = ends
-        return stop - start
+    def race(batch: _Batch) -> int:
+        learner, own = chosen[batch.label], found[batch.label]
+        seeds = _seeds(seed, grammars[batch.row], batch.start, batch.stop)
+        outcomes, costs = learner.engine(batch.task).race(seeds, limit or learner.default_limit)
+        own.outcomes[batch.row, batch.start : batch.stop] = outcomes
+        own.costs[batch.row, batch.start : batch.stop] = costs
+        return len(seeds)
 
     threads, done = threads or cpu_count(), 0
-    pool, running = ThreadPoolExecutor(threads), deque[Future[int]]()
+    pool = ThreadPoolExecutor(threads)
     try:
-        for work in _shares(chosen, grammars, known, trials):
-            running.append(pool.submit(race, *work))
-            if len(running) > 20 * threads:  # so that only a few targets' tasks are in memory
-                progress((done := done + running.popleft().result()) / total)
-        for future in running:
-            progress((done := done + future.result()) / total)
+        futures = (pool.submit(race, batch) for batch in _batches(chosen, grammars, known, trials))
+        for future in _started_ahead(futures, _BATCHES_AHEAD * threads):
+            done += future.result()
+            progress(done / total)
     finally:
         pool.shutdown(cancel_futures=True)
     options = (value for learner in chosen.values() for _, value in learner)
@@ -107,33 +108,55 @@ def trace(
     """One of the trials of `simulate`, counted from 1, sentence by sentence."""
     from .kernels import heard
 
-    [chosen], target = choose_learners([learner], plugins).values(), read_grammar(target)
+    [chosen] = choose_learners([learner], plugins).values()
+    target = read_grammar(target)
     _check(trial, seed, limit)
     task, seeds = Task.of(target, _known(parameters)), _seeds(seed, target, trial - 1, trial)
     engine = chosen.engine(task)
     [outcome], [cost] = engine.race(seeds, limit or chosen.default_limit)
     indices = heard(seeds[0], len(task.sentences), 0, int(cost))
-    grammars, weights, has_first = engine.follow(indices, int(seeds[0]))
-    steps = (
-        Step(
-            sentence_at(int(task.sentences[indices[number - 1]])) if number else None,
-            grammar,
+    hypotheses = engine.follow(indices, int(seeds[0]))
+    return Trace(Outcome(outcome), int(cost), _steps(task.sentences[indices], hypotheses))
+
+
+def _steps(sentences: Array, hypotheses: Hypotheses) -> Iterator[Step]:
+    """Hypothesis 0 comes before any sentence, and hypothesis n after the n-th."""
+    grammars, weights, has_first = hypotheses
+    for number in range(0 if has_first else 1, len(grammars)):
+        yield Step(
+            sentence_at(int(sentences[number - 1])) if number else None,
+            int(grammars[number]),
             None if weights is None else weights[number].tolist(),
         )
-        for number, grammar in enumerate(grammars.tolist())
-        if number or has_first
-    )
-    return Trace(Outcome(outcome), int(cost), steps)
 
 
-def _shares(
+class _Batch(NamedTuple):
+    """Some trials of one learner on one target."""
+
+    label: str
+    row: int
+    """The target's place among the targets."""
+    task: Task
+    start: int
+    stop: int
+
+
+def _batches(
     learners: dict[str, ParameterSetter], targets: list[int], known: int, trials: int
-) -> Iterator[tuple[str, int, Task, int]]:
+) -> Iterator[_Batch]:
     for row, target in enumerate(targets):
         task = Task.of(target, known)
         for label, learner in learners.items():
             for start in range(0, trials, learner.trials_at_once):
-                yield label, row, task, start
+                yield _Batch(label, row, task, start, min(trials, start + learner.trials_at_once))
+
+
+def _started_ahead(futures: Iterator[Future[int]], ahead: int) -> Iterator[Future[int]]:
+    """Each in turn, once so many later ones have been submitted."""
+    waiting = deque(islice(futures, ahead))
+    while waiting:
+        waiting.extend(islice(futures, 1))
+        yield waiting.popleft()
 
 
 def _seeds(seed: int, target: int, start: int, stop: int) -> Array:
@@ -141,6 +164,7 @@ def _seeds(seed: int, target: int, start: int, stop: int) -> Array:
 
 
 def _known(parameters: Words) -> int:
+    """The bits of the parameters that the learner is told, when it has to learn these."""
     learnt = {parameter_name(name) for name in split_words(parameters)}
     return sum(BIT[name] for name in BIT.keys() - learnt) if learnt else 0
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..domain import count_licensed, sentence_ids
-from ..generator.grammar_sets import IDS, PLACE, Array
+from ..generator.grammar_sets import IDS, PLACE, Array, having_bits
 from ..generator.loading import tables
 from ..parameters import BIT
 from .outcomes import Outcome
@@ -28,7 +28,7 @@ class Task:
     @cached_property
     def grammars(self) -> Array:
         """Those that the learner may hold."""
-        return np.asarray(IDS[IDS & self.known == self.ones])
+        return np.asarray(IDS[having_bits(self.known, self.ones)])
 
     @cached_property
     def free_bits(self) -> Array:
@@ -43,6 +43,8 @@ class Task:
     def endings(self) -> Array:
         """For each id, the `Outcome` of holding it, or 0 if it is invalid or lacks a sentence."""
         same_size = tables().language_size == len(self.sentences)
-        outcomes = np.where(same_size, Outcome.CONVERGED, Outcome.SUPERSET)
         has_all = count_licensed(self.sentences) == len(self.sentences)
-        return np.where(PLACE >= 0, (outcomes * has_all)[PLACE], 0).astype(np.int8)
+        endings = np.zeros(len(PLACE), np.int8)
+        endings[IDS[has_all]] = Outcome.SUPERSET
+        endings[IDS[has_all & same_size]] = Outcome.CONVERGED
+        return endings

@@ -1,4 +1,8 @@
-"""What each Structural Triggers Learner may adopt from a sentence."""
+"""What each Structural Triggers Learner may adopt from a sentence.
+
+A treelet is the values that a parse uses: `mask` has the bits of their parameters, and `ones` the
+bits of those that are 1.
+"""
 
 from functools import cache, reduce
 from typing import Literal, NamedTuple
@@ -20,6 +24,7 @@ class Treelets(NamedTuple):
     """Each sentence's choices of values to adopt. It has at least one, which may be empty."""
 
     starts: Array
+    """Where each sentence's begin in `masks` and `ones`, and where the last one's end."""
     masks: Array
     ones: Array
 
@@ -34,24 +39,43 @@ class _Parses(NamedTuple):
 
 
 def treelets_for(task: Task, strategy: Strategy) -> Treelets:
-    domain, one_each = tables(), np.arange(len(task.sentences) + 1)
     if strategy in ("strong", "waiting"):
-        # What all a sentence's grammars share is what all its trees do; with one, its signature.
-        heeded = _tree_counts()[task.sentences] == 1 if strategy == "waiting" else True
-        masks, ones = domain.set_mask[task.rows] * heeded, domain.set_ones[task.rows] * heeded
-        return Treelets(one_each, masks, ones)
+        return _shared_by_all_trees(task, only_if_one_tree=strategy == "waiting")
     parses = _parses()
-    first, counts = parses.starts[task.sentences], np.diff(parses.starts)[task.sentences]
-    owner = np.repeat(one_each[:-1], counts)
-    chosen = np.arange(len(owner)) + (first - (counts.cumsum() - counts))[owner]
-    possible = (parses.ones[chosen] ^ task.ones) & parses.masks[chosen] & task.known == 0
-    owner, chosen = owner[possible], chosen[possible]
+    owners, chosen = _parses_of(task.sentences)
+    # A parse must agree with the values that the learner is told.
+    possible = ((parses.ones[chosen] ^ task.ones) & parses.masks[chosen] & task.known) == 0
+    owners, chosen = owners[possible], chosen[possible]
     if strategy != "random":
         trees = parses.trees[chosen]
         ranks = _movements()[trees] if strategy == "minimal chain" else _attachments(trees)
-        best = ranks == np.minimum.reduceat(ranks, np.searchsorted(owner, one_each[:-1]))[owner]
-        owner, chosen = owner[best], chosen[best]
-    return Treelets(np.searchsorted(owner, one_each), parses.masks[chosen], parses.ones[chosen])
+        lowest = np.minimum.reduceat(ranks, _starts(owners)[:-1])
+        best = ranks == lowest[owners]
+        owners, chosen = owners[best], chosen[best]
+    return Treelets(_starts(owners), parses.masks[chosen], parses.ones[chosen])
+
+
+def _shared_by_all_trees(task: Task, only_if_one_tree: bool) -> Treelets:
+    """One for each sentence. What all its trees use is what all its grammars share."""
+    masks, ones = tables().set_mask[task.rows], tables().set_ones[task.rows]
+    if only_if_one_tree:
+        ambiguous = _tree_counts()[task.sentences] > 1
+        masks[ambiguous] = ones[ambiguous] = 0
+    return Treelets(np.arange(len(task.sentences) + 1), masks, ones)
+
+
+def _parses_of(sentences: Array) -> tuple[Array, Array]:
+    """For each parse of these sentences: its owner's index in them, and its place in `_parses`."""
+    starts = _parses().starts
+    counts = np.diff(starts)[sentences]
+    owners = np.repeat(np.arange(len(sentences)), counts)
+    within_owner = np.arange(len(owners)) - _starts(owners)[owners]
+    return owners, starts[sentences][owners] + within_owner
+
+
+def _starts(owners: Array) -> Array:
+    """For sorted owners such as 0 0 1 2 2, where each begins and the last ends: 0 2 3 5."""
+    return np.append(0, np.bincount(owners).cumsum())
 
 
 @cache
@@ -61,28 +85,41 @@ def _tree_counts() -> Array:
 
 @cache
 def _parses() -> _Parses:
-    """An inverted question has two: its signature with ItoC=1, and with QInv=1."""
+    """A tree is one parse. An inverted question is two: one uses ItoC=1, and the other QInv=1."""
     domain = tables()
-    twofold = np.array([len(clause.needs()) > 1 for clause in all_clauses()])[domain.tree_clause]
-    trees = np.concatenate([np.arange(len(twofold)), np.flatnonzero(twofold)])
-    extra = np.append(twofold * BIT["ItoC"], np.full(twofold.sum(), BIT["QInv"])).astype(np.int16)
+    is_twofold = np.array([len(clause.needs()) > 1 for clause in all_clauses()])[domain.tree_clause]
+    twofold = np.flatnonzero(is_twofold)
+    trees = np.append(np.arange(len(is_twofold)), twofold)
+    also_used = np.zeros(len(trees), np.int16)
+    also_used[twofold] = BIT["ItoC"]
+    also_used[len(is_twofold) :] = BIT["QInv"]
     order = np.argsort(domain.tree_sentence[trees], kind="stable")
-    trees, extra = trees[order], extra[order]
-    starts = np.append(0, np.bincount(domain.tree_sentence[trees]).cumsum())
+    trees, also_used = trees[order], also_used[order]
     rows = domain.tree_set[trees]
-    return _Parses(starts, trees, domain.set_mask[rows] | extra, domain.set_ones[rows] | extra)
+    return _Parses(
+        starts=_starts(domain.tree_sentence[trees]),
+        trees=trees,
+        masks=domain.set_mask[rows] | also_used,
+        ones=domain.set_ones[rows] | also_used,
+    )
 
 
 @cache
 def _movements() -> Array:
     """For each tree, its traces: of the topic, of V-to-I and of I-to-C."""
-    counts = [bool(c.topic) + (c.finite == "raised verb") + c.inverted for c in all_clauses()]
+    counts = [
+        sum([clause.topic != "", clause.finite == "raised verb", clause.inverted])
+        for clause in all_clauses()
+    ]
     return np.asarray(np.array(counts)[tables().tree_clause])
 
 
 @cache
 def _known_attachments() -> Array:
-    """-1 until a tree is first needed, since building them all takes seconds."""
+    """Each tree's `_closings`, or -1 until it is needed, since building them all takes seconds.
+
+    A sentence's only tree has no rival, so it gets 0.
+    """
     return np.where(_tree_counts()[tables().tree_sentence] > 1, -1, 0)
 
 

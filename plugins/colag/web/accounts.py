@@ -106,7 +106,10 @@ class Accounts:
             digest(token),
             time.time(),
         )
-        return Login(found[0][0], found[0][1], token) if found else None
+        if not found:
+            return None
+        [(user, name)] = found
+        return Login(user, name, token)
 
     def log_out(self, login: Login) -> None:
         with self._database.changing() as connection:

@@ -68,7 +68,8 @@ class Notebook:
         key = (self._user, sentence, derivation)
         where = "FROM annotations WHERE user = ? AND sentence = ? AND derivation = ?"
         with self._database.changing() as connection:
-            (stored,) = connection.execute(f"SELECT text {where}", key).fetchone() or ("",)
+            found = connection.execute(f"SELECT text {where}", key).fetchone()
+            stored = found[0] if found else ""
             if digest(stored) != seen and stored not in (text, ""):
                 raise harness.HarnessError(
                     f"In another window, this annotation was changed to “{stored}”. "

@@ -23,8 +23,7 @@ _FEW_GRAMMARS = 16
 @pages.get("/download")
 def options() -> ResponseReturnValue:
     found, rows = query.selection(), query.typed("rows") or "derivations"
-    if rows not in api.COLUMNS:
-        raise harness.HarnessError(f"There are no rows {rows!r}. Give {', '.join(api.COLUMNS)}.")
+    api.columns_of(rows)  # refuses an unknown kind
     return render_template("download.html", found=found, chosen_rows=rows)
 
 
@@ -71,7 +70,7 @@ def _note_columns(rows: str) -> dict[str, api.Note]:
         return notes.get((sentence, PATTERN if derivation is None else derivation), "")
 
     columns: dict[str, api.Note] = {"pattern_annotation": lambda sentence, _: note(sentence, None)}
-    if "tree" in api.COLUMNS.get(rows, ()):
+    if "tree" in api.columns_of(rows):
         columns["derivation_annotation"] = note
     return columns
 

@@ -49,7 +49,8 @@ def show(id: str, errors: dict[int, str] | None = None) -> ResponseReturnValue:
 @login_required
 def annotate(id: str) -> ResponseReturnValue:
     """One form holds all the page's annotations, so saving one loses no other that was typed."""
-    sentence, errors, pressed = _sentence(id), {}, note_field(PATTERN)
+    sentence, errors = _sentence(id), {}
+    pressed = note_field(PATTERN)  # the field whose button it was
     for target in (PATTERN, *sentence.derivations.ids.tolist()):
         field = note_field(target)
         if field == request.form.get("save"):

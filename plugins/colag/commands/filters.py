@@ -1,7 +1,6 @@
-"""The flags that select sentences, and output to a file or a pipe."""
+"""The flags that select sentences."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -12,9 +11,6 @@ if TYPE_CHECKING:
     from ..api import Selection
 
 F = TypeVar("F", bound=Callable[..., Any])
-
-PATH = click.Path(path_type=Path)
-output_flag = click.option("--output", "-o", type=PATH, help="A file.  [default: standard output]")
 
 _FILTERS = (
     (("--type", "--force", "forces"), "DEC|IMP|Q", "Only sentences of this type."),
@@ -35,11 +31,11 @@ def filter_flags(command: F) -> F:
 
 
 def selected(grammar: str, **filters: Any) -> "Selection":
-    """What a GRAMMAR and `filter_flags` select. Its size goes to standard error if in doubt."""
+    """What a GRAMMAR and `filter_flags` select. It tells the size of a wide or empty selection."""
     from .. import api
 
     joined = {name: ",".join(filters[name]) for name in ("values", "triggers")}
-    selection = api.select(grammar, **filters | joined)
+    selection = api.select(grammar, **(filters | joined))
     if not (count := len(selection.grammars)):
         raise harness.HarnessError(
             f"{grammar} has no grammar with {joined['values']}. Leave out --parameter, or change a "
@@ -51,9 +47,3 @@ def selected(grammar: str, **filters: Any) -> "Selection":
     elif not selection.sentences:
         click.echo("Sentences selected: 0, of this grammar.", err=True)
     return selection
-
-
-def show(title: str, rows: list[dict[str, Any]], caption: str = "") -> None:
-    from harness.helpers.commands import Sheet, plain_console, show_sheet
-
-    show_sheet(plain_console(), Sheet("", title, rows, caption))
