@@ -68,9 +68,10 @@ class Split(harness.Corpus):
         parts = []
         for part in _PARTS:
             corpus = self._corpus(part)
-            for file in corpus.files() if isinstance(corpus, harness.FileCorpus) else ():
-                files.append(file)
-                parts.append(part)
+            if isinstance(corpus, harness.FileCorpus):
+                for file in corpus.files():
+                    files.append(file)
+                    parts.append(part)
         for repeat, original in repeated_files(files).items():
             if parts[repeat] != parts[original]:
                 raise _same_text(files[repeat], parts[original], parts[repeat])

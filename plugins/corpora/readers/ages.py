@@ -7,7 +7,8 @@ from typing import Literal
 Unit = Literal["days", "months", "years"]
 
 # childes-db's month, so that its ages come out as its own tools give them.
-MONTHS_IN = {"days": 12 / 365.25, "months": 1.0, "years": 12.0}
+MONTHS_IN: dict[Unit, float] = {"days": 12 / 365.25, "months": 1.0, "years": 12.0}
+ADULT_MONTHS = 18 * 12
 
 _CHAT_AGE = re.compile(r"(\d+);(\d*)\.?(\d*)")
 _NUMBER = re.compile(r"\d+([.,]\d*)?([eE][-+]?\d\d?)?")
@@ -16,8 +17,7 @@ _MAYBE_THOUSANDS = re.compile(r"[1-9],\d{3}")
 
 
 def unit_in_name(column: str) -> Unit | None:
-    units: tuple[Unit, ...] = ("days", "months", "years")
-    return next((unit for unit in units if unit in column), None)
+    return next((unit for unit in MONTHS_IN if unit in column), None)
 
 
 def months_in_chat_age(written: str) -> float | None:

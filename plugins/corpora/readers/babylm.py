@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import chain
 
 import harness
 from harness.helpers.text import clean
 
 from .captions import TURN, spoken_part
-from .layout import CHARACTERS_JUDGED, are_wrapped, unwrapped
+from .layout import are_wrapped, open_lines, unwrapped
 from .sentences import SplitsSentences
 from .signs import MAIN_TIER, has_headers, starts_with_tiers
 from .speakers import Speaker
@@ -22,6 +21,7 @@ _SOURCES = (
     "|simple_wiki(pedia)?|switchboard|wikipedia"
 )
 _BOOKS = ("gutenberg", "children_stories")
+_SUBTITLES = ("open_subtitles", "qed")
 _HEADING = re.compile(r"(?m)^ ?(= ){2,}.*( =){2,}\s*$|^_BOOK_TITLE_ ")
 _COMMENT = re.compile(r"%\w+:\s|[\[\]].*\]\W*$")
 _TELEPHONE_SIDE = re.compile(r"^[AB]:\s+")
@@ -49,9 +49,7 @@ class Babylm(Transcripts, SplitsSentences):
 
     def turns(self, file: harness.File) -> Iterator[Turn | harness.LeftOut]:
         source = file.name.lower()
-        with harness.open_text(file, self.encoding) as rest:
-            first = rest.readlines(CHARACTERS_JUDGED)
-            lines: Iterable[str] = chain(first, rest)
+        with open_lines(file, self.encoding) as (first, lines):
             if source.startswith(_BOOKS) and are_wrapped(first):
                 lines = unwrapped(_headings_apart(lines))
             yield from _passages(lines, source)
@@ -76,12 +74,18 @@ def _passages(lines: Iterable[str], source: str) -> Iterator[Turn | harness.Left
             yield harness.LeftOut("transcriber's comment")
         elif "childes" in source:
             yield Turn(line, from_chat, None, document)
-        elif not source.startswith(("open_subtitles", "qed")):
-            yield Turn(_TELEPHONE_SIDE.sub("", line), _as_written, None, document)
-        elif isinstance(spoken := spoken_part(line), str):
-            yield from (Turn(turn, _as_written, None, document) for turn in spoken.split(TURN))
+        elif source.startswith(_SUBTITLES):
+            yield from _caption_turns(line, document)
         else:
-            yield spoken
+            yield Turn(_TELEPHONE_SIDE.sub("", line), _as_written, None, document)
+
+
+def _caption_turns(caption: str, document: int) -> Iterator[Turn | harness.LeftOut]:
+    spoken = spoken_part(caption)
+    if isinstance(spoken, harness.LeftOut):
+        yield spoken
+    else:
+        yield from (Turn(turn, _as_written, None, document) for turn in spoken.split(TURN))
 
 
 def _as_written(line: str) -> str:

@@ -14,7 +14,7 @@ from .layout import are_wrapped, unwrapped
 from .sentences import ENDS_SENTENCE
 from .speakers import NOBODY
 from .speech import from_writing
-from .transcripts import Turn
+from .transcripts import Turn, stem_of
 
 EMPTY = harness.LeftOut("empty cell")
 
@@ -39,33 +39,40 @@ def row_turns(
     documents, sessions, kinds = map(sheet.having, (columns.DOCUMENT, columns.SESSION, ("type",)))
     age_columns, months_in = sheet.having(age.columns), _age_reader(sheet, age)
     speaker_columns, speaker_for = [*roles, *sheet.codes], cache(sheet.speaker)
-    marks_ends = sheet.notation is not from_writing
+    is_transcript = sheet.notation is not from_writing
+
+    def document_of(number: int, row: dict[str, Any], child: str, months: float | None) -> str:
+        if named := cell(row, documents):
+            return named
+        if rows_are_documents:
+            return str(number)
+        # With no session either, a child at one age is one recording.
+        session = cell(row, sessions) or (months if child else "")
+        return f"{child}/{session}"
+
     speaker, last_document = NOBODY, ""
     for number, row in sheet.rows():
-        text, name, corpus = _text(sheet, number, row), cell(row, children), cell(row, corpora)
+        text, child, corpus = _text(sheet, number, row), cell(row, children), cell(row, corpora)
         try:
             months = months_in(*_age_cell(row, age_columns))
         except ValueError as error:
             raise harness.HarnessError(f"{sheet.file}, line {number}: {error}") from None
-        document = cell(row, documents)
-        if not document:  # then a child at one age is one recording
-            session = cell(row, sessions) or (months if name else "")
-            document = str(number) if rows_are_documents else f"{name}/{session}"
-        document = f"{sheet.name}/{corpus}/{document}"
+        document = f"{sheet.name}/{corpus}/{document_of(number, row, child, months)}"
         code, role = cell(row, sheet.codes), cell(row, roles)
         if sheet.has_labels:
             code, text = label_in(text)
         # People who type a table name a speaker once, and leave the cells below blank.
         is_blank = not (code or role) and all(row.get(n) == "" for n in speaker_columns)
         if not is_blank or document != last_document:
-            speaker = speaker_for(code, role, name)
+            speaker = speaker_for(code, role, child)
         last_document = document
         if not text:
             yield EMPTY
             continue
-        if marks_ends and (kind := cell(row, kinds)):
+        if is_transcript and (kind := cell(row, kinds)):
             text = _with_final_mark(text, kind)
-        child = f"{corpus}/{name or sheet.file.name.partition('.')[0]}" if corpus else name
+        if corpus:  # two corpora may each have an Adam
+            child = f"{corpus}/{child or stem_of(sheet.file)}"
         yield Turn(text, sheet.notation, speaker, document, months, child)
 
 

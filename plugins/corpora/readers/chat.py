@@ -9,8 +9,8 @@ import harness
 
 from .signs import has_headers, starts_with_tiers
 from .speakers import Speaker
-from .speech import from_chat
-from .transcripts import Transcripts, Turn
+from .speech import from_chat, parse_chat
+from .transcripts import Transcripts, Turn, stem_of
 
 _STRAY_LINE = re.compile(r"^(?:[^*%@\s]|\*(?![^\s:]+:))", re.MULTILINE)
 _HEADER_NAMES = {name.lower(): name for name in ("@Begin", "@Participants", "@ID", "@End")}
@@ -25,11 +25,10 @@ class Chat(Transcripts):
 
     @classmethod
     def recognizes(cls, head: str) -> bool:
-        return has_headers(head) or (starts_with_tiers(head) and "= = = " not in head)
+        is_from_babylm = "= = = " in head
+        return has_headers(head) or (starts_with_tiers(head) and not is_from_babylm)
 
     def turns(self, file: harness.File) -> Iterator[Turn]:
-        from pylangacq import CHAT
-
         text = harness.read_whole(file, self.encoding).replace("\ufeff", "")
         if stray := _STRAY_LINE.search(text):
             line = text.count("\n", 0, stray.start()) + 1
@@ -43,10 +42,7 @@ class Chat(Transcripts):
         text = re.sub(r"(?m)^[ \t]*([*%@][^:\n]*:)[ \t;,|]*", "\\1\t", text)
         # Transcripts that were joined end to end each have their own participants.
         for document, transcript in enumerate(re.split(r"(?m)^(?=@Begin\b)", text)):
-            parsed = CHAT.from_strs(
-                [transcript], parallel=False, strict=False, mor_tier=None, gra_tier=None
-            )
-            yield from _transcribed(parsed, document, _label(file))
+            yield from _transcribed(parse_chat(transcript), document, _label(file))
 
 
 def _transcribed(parsed: Any, document: int, unnamed: str) -> Iterator[Turn]:
@@ -58,7 +54,9 @@ def _transcribed(parsed: Any, document: int, unnamed: str) -> Iterator[Turn]:
     child_months = _age_of_recording([each for each in speakers.values() if each.is_target])
     for utterance in parsed.utterances():
         if code := utterance.participant:
-            speaker = speakers.get(code) or speakers.setdefault(code, Speaker.create(code))
+            if code not in speakers:
+                speakers[code] = Speaker.create(code)
+            speaker = speakers[code]
             months = speaker.age_months if speaker.is_target else child_months
             written, name = utterance.tiers[code], names.get(code) or unnamed
             yield Turn(written, from_chat, speaker, document, months, name)
@@ -72,5 +70,5 @@ def _age_of_recording(targets: list[Speaker]) -> float | None:
 
 def _label(file: harness.File) -> str:
     """For a child with no name. CHILDES names files after the child, or by age in its folder."""
-    stem = file.name.partition(".")[0]
+    stem = stem_of(file)
     return PurePath(str(file)).parent.name if stem[:1].isdigit() else stem

@@ -22,14 +22,16 @@ CODE = ("speaker_code", "speaker", "participant", "speaker_label", "who", "talke
 CHILD = ("child", "child_name", "target_child_name", "target_child_id", "child_id")
 CORPUS = ("corpus_name", "corpus")
 DOCUMENT = (
-    *("transcript_id", "transcript", "doc_id", "document_id", "conversation_id", "dialogue_id"),
-    *("filename", "file_name", "file"),
-)
+    "transcript_id", "transcript", "doc_id", "document_id", "conversation_id", "dialogue_id",
+    "filename", "file_name", "file",
+)  # fmt: skip
 SESSION = ("session_id", "session", "recording_id", "recording")
 """These may be numbered anew for each child."""
 AGE = (
     *(f"age_{word}{unit}" for unit in ages.MONTHS_IN for word in ("", "in_")),
-    *("target_child_age", "child_age", "age"),
+    "target_child_age",
+    "child_age",
+    "age",
 )
 BABY_BABEL = ("doc_id", "category", "data_source", "age_estimate")
 _WORD_ORDER = ("token_order", "token_id", "token_index", "word_order", "word_id", "word_index")
@@ -38,7 +40,6 @@ KNOWN = frozenset(
 )
 _HEARER = ("address", "audience", "listener", "hearer", "direct", "recipient", "register", "to")
 _MISSING = frozenset(["", "NA", "N/A", "#N/A", "NULL", "NaN", r"\N"])
-_OLDEST_CHILD_MONTHS = 18 * 12
 _ROWS_JUDGED, _CHARACTERS_JUDGED = 2000, 1_000_000
 
 
@@ -140,13 +141,13 @@ class Sheet:
     def notation(self) -> Notation:
         if self.text == "gloss" or has_chat_codes(self.first_texts):
             return from_chat
-        return (
-            notation_of(self.first_texts) if self.has_speakers or self.has_labels else from_writing
-        )
+        if self.has_speakers or self.has_labels:
+            return notation_of(self.first_texts)
+        return from_writing
 
     def speaker(self, code: str, role: str, child: str) -> Speaker:
-        is_named = code and plain(code) == plain(child) and not role and not role_named(code)
-        if is_named or (plain(role) == "child" and self._has_one_child):
+        has_childs_name = code and plain(code) == plain(child) and not (role or role_named(code))
+        if has_childs_name or (plain(role) == "child" and self._has_one_child):
             role = TARGET
         return Speaker.create(code, role)
 
@@ -162,7 +163,8 @@ class Sheet:
             return ages.unit_in_name(column)
         # childes-db stores days, and its R package turns them into months under the same name.
         for rows in (self.first_rows, (row for _, row in self.rows())):
-            values = map(ages.number_in, {cell(row, (column,)) for row in rows})
-            if median([v for v in values if v is not None] or [0]) > _OLDEST_CHILD_MONTHS:
+            written = {cell(row, (column,)) for row in rows}
+            values = [value for value in map(ages.number_in, written) if value is not None]
+            if values and median(values) > ages.ADULT_MONTHS:
                 return "days"
         return "months"

@@ -11,7 +11,7 @@ from harness.helpers.text import Repeats, is_unspaced, space_words
 
 from .ages import months_in_chat_age, number_in
 from .speakers import TARGET, Speaker
-from .transcripts import ADULTS, Transcripts, Turn
+from .transcripts import ADULTS, SAID_BY, Transcripts, Turn
 
 _MASKED = harness.LeftOut("its words are masked")
 _ROLE = ("speaker_role", "role")
@@ -90,13 +90,17 @@ class Conllu(Transcripts):
                 f"{self.path}: no trees. All were left out ({reasons}). "
                 "See `harness plugins conllu` for options."
             )
-        if not self._warn_of_speakers(left_out) and left_out:
+        all_explained = self._warn_of_speakers(left_out)
+        if left_out and not all_explained:
             self.warn(f"left out some trees ({reasons})")
         return parts[0] if len(parts) == 1 else harness.Treebank.join(parts)
 
     def _warn_of_speakers(self, left_out: Counter[str]) -> bool:
-        """Few expect a treebank to have speakers, so leaving some out unasked is worth a word."""
-        count = sum(n for reason, n in left_out.items() if reason.startswith("said by"))
+        """Few expect a treebank to have speakers, so leaving some out unasked is worth a word.
+
+        Returns whether the warning covers all that was left out.
+        """
+        count = sum(n for reason, n in left_out.items() if reason.startswith(SAID_BY))
         if count and self.speakers == ADULTS:
             self.warn(f"left out what no adult said ({count:,} in all); speakers=all keeps it")
             return count == left_out.total()

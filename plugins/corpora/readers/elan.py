@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import harness
 
-from .signs import elan_row, elan_separator
+from .elan_export import elan_row, elan_separator
 from .speakers import Speaker, role_named
 from .speech import notation_of
 from .transcripts import Transcripts, Turn
@@ -84,7 +84,9 @@ class Elan(Transcripts):
             chosen = [tier for tier in tiers if tier.name.casefold() in wanted]
         else:
             chosen = [tier for tier in tiers if tier.is_speech or len(tiers) == 1]
-        if tiers and not chosen and not (self.tiers and self.path != file):
+        # Of a folder's files, only some need have the tiers that the user named.
+        may_have_none = self.tiers and self.path != file
+        if tiers and not chosen and not may_have_none:
             raise harness.HarnessError(
                 f"{file}: which of the tiers {', '.join(tier.name for tier in tiers[:20])} hold "
                 f"speech? Name them, as in elan:path={self.path},tiers={tiers[0].name}."
@@ -104,7 +106,8 @@ def _in_eaf(text: str, file: harness.File) -> Iterator[_Annotation]:
     for each in tiers.values():
         tier, start = _Tier(each.id, each.participant, each.parent_id is not None), 0
         for annotation in each.annotations:
-            start = start if annotation.start_time is None else annotation.start_time
+            if annotation.start_time is not None:  # one with no time follows the one before
+                start = annotation.start_time
             yield _Annotation(tier, (start,), annotation.value)
 
 

@@ -50,7 +50,8 @@ def are_labelled(lines: Sequence[str]) -> bool:
     filled = [line for line in lines[:LINES_JUDGED] if line.strip()]
     labels = [label for line in filled if (label := label_in(line)[0])]
     with_role = sum(bool(role_named(label)) for label in labels)
-    if with_role >= max(2, len(filled) / 10) or with_role == len(filled) > 0:
+    all_have_roles = bool(filled) and with_role == len(filled)
+    if all_have_roles or with_role >= max(2, len(filled) / 10):
         return True
     are_codes = len(labels) > 1 and all(label.isupper() for label in labels)
     come_again = len(set(labels)) <= len(labels) * 2 / 3
@@ -66,7 +67,8 @@ def labelled_turns(lines: Iterable[str], first: Sequence[str]) -> Iterator[Turn 
     for line in _with_continuations(lines):
         label, text = label_in(line)
         if not line.strip():
-            document += blank_ends_document
+            if blank_ends_document:
+                document += 1
         elif _is_note(label, line) or not (label or speaker):
             yield NOTE
         else:
@@ -90,7 +92,7 @@ def _with_continuations(lines: Iterable[str]) -> Iterator[str]:
     """An indented line with no label is the rest of the one above, unless that is indented too."""
     held = None
     for line in lines:
-        is_indented = line[:1] in " \t" and line.strip()
+        is_indented = line.startswith((" ", "\t")) and line.strip()
         if is_indented and held and not held[0].isspace() and not label_in(line)[0]:
             held = f"{held.rstrip()} {line.strip()}"
             continue

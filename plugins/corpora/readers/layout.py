@@ -2,16 +2,29 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import chain, pairwise
+
+import harness
 
 from .sentences import CLOSERS, ENDS_SENTENCE, STOPS
 
-CHARACTERS_JUDGED = 100_000
-"""How much of a file shows what its lines are."""
+_CHARACTERS_JUDGED = 100_000
 
 # Three letters before the stop rule out most abbreviations.
 _INNER_STOP = re.compile(rf"\w{{3}}[{STOPS}][{CLOSERS}]* +(?=\W?\w)|[。？！](?=\w)")  # noqa: RUF001
 _PARAGRAPH_BYTES, _LONG_PARAGRAPH_BYTES = 100, 250
+_WIDEST_MARGIN = 132
+
+
+@contextmanager
+def open_lines(
+    file: harness.File, encoding: str | None
+) -> Iterator[tuple[list[str], Iterator[str]]]:
+    """A file's first lines, which are enough to judge it by, and all its lines from the start."""
+    with harness.open_text(file, encoding) as rest:
+        first = rest.readlines(_CHARACTERS_JUDGED)
+        yield first, chain(first, rest)
 
 
 def are_paragraphs(lines: list[str]) -> bool:
@@ -33,18 +46,20 @@ def are_wrapped(lines: list[str]) -> bool:
     filled = [line.strip() for line in lines if line.strip()]
     if len(filled) < 4:
         return False
-    margin = sorted(map(len, filled))[len(filled) * 9 // 10]
+    margin = sorted(map(len, filled))[len(filled) * 9 // 10]  # a few lines may run over it
+    if margin > _WIDEST_MARGIN:
+        return False
     broken = [
         line for line in filled if len(line) > 0.7 * margin and not ENDS_SENTENCE.search(line)
     ]
     with_stop = sum(bool(_INNER_STOP.search(line)) for line in broken)
-    return margin <= 132 and len(broken) > len(filled) / 2 and with_stop > len(broken) / 8
+    return len(broken) > len(filled) / 2 and with_stop > len(broken) / 8
 
 
 def break_sentences(lines: list[str]) -> bool:
     """Whether sentences often go on from one line to the next, whatever the lines' lengths."""
-    pairs = [(a, b.lstrip()) for a, b in pairwise(map(str.rstrip, lines)) if a and b]
-    going_on = sum(b[0].islower() and not ENDS_SENTENCE.search(a) for a, b in pairs)
+    pairs = [(above, below) for above, below in pairwise(map(str.strip, lines)) if above and below]
+    going_on = sum(below[0].islower() and not ENDS_SENTENCE.search(above) for above, below in pairs)
     return going_on > len(pairs) / 5
 
 

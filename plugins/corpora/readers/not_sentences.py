@@ -71,7 +71,7 @@ def shape_of(lines: list[str]) -> Shape | None:
         return _SPEAKERS_WITH_NO_COLON
     widths = Counter(line.count("\t") for line in filled if "\t" in line)
     rows = max(widths.values(), default=0)
-    if _are_most(rows, filled) or rows == len(filled) > 1:
+    if _are_most(rows, filled) or (rows > 1 and rows == len(filled)):
         return _COLUMNS
     for start, shape in _BY_MOST_LINES.items():
         if _are_most(sum(bool(re.match(start, line)) for line in filled), filled):

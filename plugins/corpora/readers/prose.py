@@ -1,11 +1,10 @@
 """Running prose."""
 
 from collections.abc import Iterator
-from itertools import chain
 
 import harness
 
-from .layout import CHARACTERS_JUDGED, are_wrapped, break_sentences, unwrapped
+from .layout import are_wrapped, break_sentences, open_lines, unwrapped
 from .sentences import SplitsSentences
 from .transcripts import Said
 
@@ -17,9 +16,7 @@ class Prose(SplitsSentences):
     """Whether only an empty line ends a paragraph, or any line end does. By default, detected."""
 
     def read(self, file: harness.File) -> Iterator[Said]:
-        with harness.open_text(file, self.encoding) as rest:
-            first = rest.readlines(CHARACTERS_JUDGED)
-            lines = chain(first, rest)
+        with open_lines(file, self.encoding) as (first, lines):
             wrapped = self.wrapped
             if wrapped is None:
                 wrapped = are_wrapped(first) or break_sentences(first)

@@ -18,6 +18,7 @@ PARQUET_START = "PAR1"
 _LINES_ABOVE_HEADER = 20
 
 _DELIMITERS = "\t,;|"
+_ROW_OF_NAMES = re.compile(r'"?\w*"?(?:([,;])"?[^\W\d]\w*"?)+', re.ASCII)
 _QUOTED_CELL = re.compile(r'"((?:[^"]|"")*+)"')
 _OPENS_CELL = re.compile(r'(?:^|\t)"(?:[^"\t]|"")*+(?:\t|$)')
 _MOST_LINES_IN_A_CELL = 200
@@ -51,8 +52,9 @@ def have_columns(lines: list[str]) -> bool:
     """Whether these lines are surely a table's, whatever its columns are called."""
     if len(lines) < 3:
         return False
-    if names := re.fullmatch(r'"?\w*"?(?:([,;])"?[^\W\d]\w*"?)+', lines[0].strip(), re.ASCII):
-        return all(line.count(names[1]) >= lines[0].count(names[1]) for line in lines)
+    if names := _ROW_OF_NAMES.fullmatch(lines[0].strip()):
+        delimiter = names[1]
+        return all(line.count(delimiter) >= lines[0].count(delimiter) for line in lines)
     widths = {line.strip().count("\t") for line in lines}
     return len(widths) == 1 and widths != {0} and all(" " in line for line in lines[1:])
 
@@ -60,13 +62,13 @@ def have_columns(lines: list[str]) -> bool:
 def numbered_columns(line: str) -> Header:
     """For a table with no header."""
     delimiter = next((each for each in _DELIMITERS if each in line), "\t")
-    return Header(0, delimiter, [str(n) for n in range(1, len(_split(line, delimiter)) + 1)])
+    return Header(0, delimiter, _numbers(_split(line, delimiter)))
 
 
 def delimited_rows(lines: Iterable[str], header: Header, file: harness.File) -> Iterator[Row]:
     body, width = islice(lines, header.line, None), len(header.names)
-    tabs = header.delimiter == "\t"
-    for offset, cells in _tab_rows(body, width) if tabs else _csv_rows(body, header, file):
+    rows = _tab_rows(body, width) if header.delimiter == "\t" else _csv_rows(body, header, file)
+    for offset, cells in rows:
         number = header.line + offset
         if len(cells) > width and any(cell.strip() for cell in cells[width:]):
             raise harness.HarnessError(
@@ -80,7 +82,7 @@ def delimited_rows(lines: Iterable[str], header: Header, file: harness.File) -> 
 def sheet_header(cells: list[list[str]], wanted: Callable[[str], bool] | None) -> Header | None:
     """A sheet's first row that names a wanted column. If none is wanted, columns are numbered."""
     if not wanted:
-        return Header(0, "", [str(n) for n in range(1, len(cells[0]) + 1)])
+        return Header(0, "", _numbers(cells[0]))
     for number, row in enumerate(cells[:_LINES_ABOVE_HEADER], 1):
         names = [plain_name(cell) for cell in row]
         if any(map(wanted, names)):
@@ -119,12 +121,17 @@ def parquet_rows(file: harness.File, wanted: Callable[[str], bool]) -> Iterator[
         ) from None
 
 
+def _numbers(cells: list[str]) -> list[str]:
+    return [str(number) for number in range(1, len(cells) + 1)]
+
+
 def _holds_data(cells: list[str], header: Header) -> bool:
     """Tables that were joined end to end repeat their header."""
     return any(cells) and not all(map(_is_named, cells, header.names))
 
 
 def _is_named(cell: str, name: str) -> bool:
+    """The lengths spare most cells the slower test."""
     return len(cell) < len(name) + 4 and plain_name(cell) == name
 
 
@@ -177,8 +184,11 @@ def _spread_row(lines: list[str], width: int) -> tuple[list[str], int] | None:
         cells = next(reader)
     except csv.Error:
         return None
-    whole_rows = all(line.count("\t") == width - 1 > 0 for line in lines[: reader.line_num])
-    return None if whole_rows or len(cells) != width else (cells, reader.line_num - 1)
+    taken = lines[: reader.line_num]
+    each_is_a_row = width > 1 and all(line.count("\t") == width - 1 for line in taken)
+    if each_is_a_row or len(cells) != width:
+        return None
+    return cells, len(taken) - 1
 
 
 def _unquoted(cell: str) -> str:

@@ -34,7 +34,8 @@ class SplitsSentences(harness.FileCorpus):
         rest, first, sample = iter(paragraphs), [], ""
         for paragraph in rest:
             first.append(paragraph)
-            sample += f" {paragraph.text}" if isinstance(paragraph, harness.Utterance) else ""
+            if isinstance(paragraph, harness.Utterance):
+                sample += f" {paragraph.text}"
             if len(sample) > _LETTERS_ENOUGH or len(first) > _LETTERS_ENOUGH:
                 break
         language = self.language or _language_of(sample[:_LETTERS_ENOUGH])

@@ -8,8 +8,9 @@ from typing import Self
 
 from harness.helpers.text import clean
 
+from .ages import ADULT_MONTHS
+
 TARGET = "Target_Child"
-_ADULT_MONTHS = 18 * 12
 
 
 def _words(text: str) -> frozenset[str]:
@@ -81,7 +82,7 @@ class Speaker:
         if plain(self.role) in _ADULT_ROLES:
             return True
         if self.age_months:
-            return self.age_months >= _ADULT_MONTHS
+            return self.age_months >= ADULT_MONTHS
         return not self.role or plain(self.role) in _MOSTLY_ADULT_ROLES
 
 
@@ -106,7 +107,8 @@ def _role_within(name: str) -> str:
     roles = [word for word in words if word in _ROLES]
     if "chi" in words or (roles == ["child"] and "target" in words):
         return TARGET
-    return next((role for role in roles if role != "child"), "".join(roles[:1])).title()
+    roles.sort(key=lambda role: role == "child")  # any other comes first
+    return roles[0].title() if roles else ""
 
 
 @lru_cache(1024)

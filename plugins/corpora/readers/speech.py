@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Sequence
+from typing import Any
 
 import harness
 from harness.helpers.text import attach_punctuation, count_words
@@ -58,7 +59,7 @@ def from_chat(utterance: str) -> str | harness.LeftOut:
     if isinstance(text := from_writing(utterance), harness.LeftOut):
         return text
     text = _BRACKETED.sub(lambda code: code[0] if _RETRACING.fullmatch(code[0]) else " ", text)
-    if _NOT_MADE_OUT.search(text) or _SAID_TO_BE_UNCLEAR.search(text):
+    if _is_unintelligible(text):
         return UNINTELLIGIBLE
     text = _ASIDE.sub(" ", _TIME_MARK.sub(" ", text))
     if _RETRACING.search(text):
@@ -73,7 +74,7 @@ def from_plain_transcript(utterance: str) -> str | harness.LeftOut:
         return from_chat(utterance)
     if isinstance(text := from_writing(utterance), harness.LeftOut):
         return text
-    if _NOT_MADE_OUT.search(text) or _SAID_TO_BE_UNCLEAR.search(text):
+    if _is_unintelligible(text):
         return UNINTELLIGIBLE
     return _sentence(" ".join(_SOUND.sub(" ", text).split()))
 
@@ -95,12 +96,20 @@ def without_special_tokens(text: str) -> str | harness.LeftOut:
     return UNKNOWN_WORD if _UNKNOWN_TOKEN.search(text) else _SPECIAL_TOKEN.sub(" ", text)
 
 
-def _without_retracings(utterance: str) -> str:
+def parse_chat(transcript: str) -> Any:
+    """pylangacq's reading of the headers and the main tiers."""
     from pylangacq import CHAT
 
-    tier = f"*A:\t{' '.join(utterance.split())}\n"
-    parsed = CHAT.from_strs([tier], parallel=False, strict=False, mor_tier=None, gra_tier=None)
+    return CHAT.from_strs([transcript], parallel=False, strict=False, mor_tier=None, gra_tier=None)
+
+
+def _without_retracings(utterance: str) -> str:
+    parsed = parse_chat(f"*A:\t{' '.join(utterance.split())}\n")
     return " ".join(token.word for each in parsed.utterances() for token in each.tokens or ())
+
+
+def _is_unintelligible(text: str) -> bool:
+    return bool(_NOT_MADE_OUT.search(text) or _SAID_TO_BE_UNCLEAR.search(text))
 
 
 def _sentence(text: str) -> str | harness.LeftOut:

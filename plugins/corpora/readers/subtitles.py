@@ -76,16 +76,18 @@ def _cues(text: str, file: harness.File) -> Iterator[_Cue]:
     for event in events:
         lines = list(filter(None, map(clean, event.plaintext.split("\n"))))
         undashed = [line.removeprefix("- ") for line in lines]
-        rolls = format == "vtt" and undashed[:1] == [above] and event.start == above_end
-        if lines[rolls:]:
+        if format == "vtt" and undashed[:1] == [above] and event.start == above_end:
+            del lines[0]
+        if lines:
             italic = event.text.lstrip().startswith(r"{\i1}")
-            yield _Cue("\n".join(lines[rolls:]), event.start, event.end, italic)
-        above, above_end = "".join(undashed[-1:]), event.end
+            yield _Cue("\n".join(lines), event.start, event.end, italic)
+        above = undashed[-1] if undashed else ""
+        above_end = event.end
 
 
 def _voices_as_dashes(text: str) -> str:
     """WebVTT names the voice in every cue, but only a change of voice is a turn."""
-    parts = _VOICE.split(text)
+    parts = _VOICE.split(text)  # text and voices in turn
     voices = pairwise([None, *parts[1::2]])
     parts[1::2] = ["" if voice == before else "- " for before, voice in voices]
     return "".join(parts)
@@ -108,6 +110,7 @@ def _format_of(text: str, file: harness.File) -> str:
 
 
 def _has_short_times(text: str) -> bool:
+    """With no hours, which only WebVTT allows."""
     return any(not timing[1] for timing in _TIMING.finditer(text))
 
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain
 
 import harness
 from harness.helpers.files import format_suffix, read_head
@@ -11,13 +10,16 @@ from harness.helpers.files import format_suffix, read_head
 from . import ages, columns, rows, workbooks
 from .cells import Ages, document_turns, row_turns
 from .columns import Sheet
+from .elan_export import elan_separator
 from .labels import are_labelled
-from .layout import CHARACTERS_JUDGED, are_paragraphs
+from .layout import are_paragraphs, open_lines
 from .sentences import SplitsSentences
-from .signs import elan_separator, is_wiki_json
+from .signs import is_wiki_json
 from .transcripts import Said, Transcripts, Turn
 
 _ROWS_JUDGED, _LINES_JUDGED = 200, 20
+# It is on one line, which may go on beyond the part of the file that was read.
+_STARTS_WITH_JSON_RECORD = re.compile(r'\s*\{\s*"[^\n]*(\}[ \t]*(\n|$)|$)')
 
 
 class Table(Transcripts, SplitsSentences):
@@ -43,7 +45,7 @@ class Table(Transcripts, SplitsSentences):
     def recognizes(cls, head: str) -> bool:
         if head.startswith(rows.PARQUET_START + "\x15"):
             return True
-        if re.match(r'\s*\{\s*"[^\n]*(\}[ \t]*(\n|$)|$)', head):
+        if _STARTS_WITH_JSON_RECORD.match(head):
             return not is_wiki_json(head)
         lines = [line for line in head.split("\n") if line.strip()][:_LINES_JUDGED]
         header = rows.find_header(lines, columns.TEXT.__contains__)
@@ -70,10 +72,12 @@ class Table(Transcripts, SplitsSentences):
 
     def turns(self, file: harness.File) -> Iterator[Turn | harness.LeftOut]:
         for sheet in self._sheets(file):
-            yield from self._turns(sheet, needs_ages=True) if isinstance(sheet, Sheet) else ()
+            if isinstance(sheet, Sheet):
+                yield from self._turns(sheet, needs_ages=True)
 
     def child_turns(self, file: harness.File) -> Iterator[Turn]:
-        if any(s.has_speakers_anywhere() for s in self._sheets(file) if isinstance(s, Sheet)):
+        sheets = [each for each in self._sheets(file) if isinstance(each, Sheet)]
+        if any(sheet.has_speakers_anywhere() for sheet in sheets):
             yield from super().child_turns(file)
         else:  # a table that names no speakers, but gives ages, holds the children's own speech
             yield from (turn for turn in self.turns(file) if isinstance(turn, Turn))
@@ -139,15 +143,16 @@ class Table(Transcripts, SplitsSentences):
             yield from rows.json_rows(lines, file)
 
     def _delimited_rows(self, file: harness.File) -> Iterator[rows.Row]:
-        with harness.open_text(file, self.encoding) as rest:
-            first = rest.readlines(CHARACTERS_JUDGED)
+        with open_lines(file, self.encoding) as (first, lines):
             if filled := next(filter(str.strip, first), ""):
-                numbered = None if self.header else rows.numbered_columns(filled)
-                header = numbered or rows.find_header(first, self._is_text)
+                if self.header:
+                    header = rows.find_header(first, self._is_text)
+                else:
+                    header = rows.numbered_columns(filled)
                 if not header:
                     raise self._no_column(file, f"the first line is {filled.strip()[:80]!r}")
                 self._text_column(header.names, file)  # here, two of one name can still be seen
-                yield from rows.delimited_rows(chain(first, rest), header, file)
+                yield from rows.delimited_rows(lines, header, file)
 
     def _is_text(self, name: str) -> bool:
         return name == rows.plain_name(self.column) if self.column else name in columns.TEXT

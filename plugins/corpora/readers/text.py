@@ -1,12 +1,12 @@
 """Plain text."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, groupby
+from itertools import groupby
 
 import harness
 
 from .labels import LINES_JUDGED, are_labelled, labelled_turns
-from .layout import CHARACTERS_JUDGED
+from .layout import open_lines
 from .not_sentences import other_format, shape_of
 from .speech import from_chat, has_chat_codes, without_special_tokens
 from .transcripts import Notation, Said, Transcripts, Turn
@@ -21,9 +21,7 @@ class Text(Transcripts, default=True):
     """Take labels and codes out, and refuse lines that are not sentences. If false, keep all."""
 
     def read(self, file: harness.File) -> Iterator[Said]:
-        with harness.open_text(file, self.encoding) as rest:
-            first = rest.readlines(CHARACTERS_JUDGED)
-            lines = chain(first, rest)
+        with open_lines(file, self.encoding) as (first, lines):
             if self._is_conversation(first):
                 yield from self.chosen(labelled_turns(lines, first))
             elif self.names_speakers or self.limits_age:
@@ -34,10 +32,9 @@ class Text(Transcripts, default=True):
                 yield from _in_documents(lines, self._notation(first, file))
 
     def turns(self, file: harness.File) -> Iterator[Turn | harness.LeftOut]:
-        with harness.open_text(file, self.encoding) as rest:
-            first = rest.readlines(CHARACTERS_JUDGED)
+        with open_lines(file, self.encoding) as (first, lines):
             if self._is_conversation(first):
-                yield from labelled_turns(chain(first, rest), first)
+                yield from labelled_turns(lines, first)
 
     def _is_conversation(self, first: list[str]) -> bool:
         return self.check_lines and are_labelled(first) and not other_format(first)

@@ -15,6 +15,8 @@ from .ages import months_in_chat_age
 from .speakers import NOBODY, Speaker, plain
 
 ADULTS = ("adults",)
+SAID_BY = "said by"
+"""How the reason starts, when an utterance is left out for its speaker."""
 
 Said: TypeAlias = harness.Utterance | harness.LeftOut
 Notation: TypeAlias = Callable[[str], str | harness.LeftOut]
@@ -78,6 +80,7 @@ class Transcripts(harness.FileCorpus):
 
     def chosen(self, turns: Iterable[Turn | harness.LeftOut]) -> Iterator[Said]:
         """For each turn, the words that were said, or why it is left out."""
+        # For each speaker, what to call them, or why they are left out.
         verdicts: dict[Speaker | None, str | harness.LeftOut] = {None: ""}
         limits_age = self.limits_age
         for turn in turns:
@@ -88,7 +91,9 @@ class Transcripts(harness.FileCorpus):
             if speaker and speaker not in verdicts:
                 unwanted = _why_not_speaker(speaker, self.speakers)
                 verdicts[speaker] = unwanted or _shown_as(speaker, number=len(verdicts))
-            who = (self._why_not_age(age) if limits_age else None) or verdicts[speaker]
+            who = verdicts[speaker]
+            if limits_age:
+                who = self._why_not_age(age) or who
             if isinstance(who, harness.LeftOut):
                 yield who
             elif isinstance(text := notation(written), str):
@@ -132,7 +137,7 @@ class Transcripts(harness.FileCorpus):
         for turn in self.child_turns(file):
             text = turn.notation(turn.written)
             if isinstance(text, str) and not self._why_not_age(turn.age_months):
-                child = turn.child or file.name.partition(".")[0]
+                child = turn.child or stem_of(file)
                 yield harness.Utterance(text, turn.document, child, turn.age_months)
 
     @property
@@ -155,6 +160,11 @@ class Transcripts(harness.FileCorpus):
         return None
 
 
+def stem_of(file: harness.File) -> str:
+    """`adam` for `adam.cha.gz`. It stands for a child whom the file does not name."""
+    return file.name.partition(".")[0]
+
+
 def _is_above(months: float, max_age: float) -> bool:
     """A child is 59 months old until the day of turning 60."""
     return months >= max_age + 1 if float(max_age).is_integer() else months > max_age
@@ -171,7 +181,7 @@ def _why_not_speaker(speaker: Speaker, wanted: tuple[str, ...]) -> harness.LeftO
     if any(plain(name) in names or plain(name) == "all" for name in wanted):
         return None
     who = speaker.role or "someone of no known role"
-    return harness.LeftOut(f"said by {who}, not among the speakers")
+    return harness.LeftOut(f"{SAID_BY} {who}, not among the speakers")
 
 
 def _shown_as(speaker: Speaker, number: int) -> str:

@@ -54,9 +54,9 @@ def _in_articles(articles: Iterable[tuple[str, list[str]]]) -> Iterator[Said]:
 
 def _in_json(lines: Iterable[str], file: harness.File) -> Iterator[tuple[str, list[str]]]:
     for number, article in harness.json_records(lines, file):
-        if not isinstance(text := article.get("text", False), str | None):
+        if "text" not in article or not isinstance(article["text"], str | None):
             raise harness.HarnessError(f"{file}, line {number}: no text. Extract the dump again.")
-        yield str(article.get("title")), (text or "").splitlines()
+        yield str(article.get("title")), (article["text"] or "").splitlines()
 
 
 def _in_docs(lines: Iterable[str]) -> Iterator[tuple[str, list[str]]]:
@@ -66,7 +66,9 @@ def _in_docs(lines: Iterable[str]) -> Iterator[tuple[str, list[str]]]:
         opening = re.search(r'<doc\s[^>]*\btitle="(.*)">', line)
         if opening or len(article) == _MOST_LINES_HELD:
             yield title, article
-            title, article = opening[1] if opening else title, []
+            article = []
+        if opening:
+            title = opening[1]
         article.append(line)
     yield title, article
 

@@ -48,7 +48,8 @@ def _is_tree(heads: Sequence[int]) -> bool:
     ancestors = heads
     for _ in range(len(heads).bit_length()):  # twice as far up each time
         ancestors = [ancestors[each] for each in ancestors]
-    return heads.count(0) == 2 and not any(ancestors)
+    has_one_root = heads[1:].count(0) == 1
+    return has_one_root and not any(ancestors)
 
 
 def _repaired_if_short(

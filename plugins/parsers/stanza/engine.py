@@ -80,6 +80,7 @@ def load(folder: ModelFolder, job: harness.Job) -> Engine:
 
 @lru_cache(maxsize=1)
 def _load(folder: ModelFolder, stamp: object, device: str) -> Engine:
+    """`stamp` is only a part of the key, so that changed files are loaded anew."""
     return Engine(folder, device)
 
 

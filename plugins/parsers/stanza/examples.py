@@ -9,7 +9,10 @@ from ..examples import Sentence, written
 
 
 def labels(sentence: Sentence) -> str:
-    """A digit a character: 1 ends a token and 3 one of several words; 2 and 4 the sentence too."""
+    """A digit for each character: 1 ends a token, 3 ends a multi-word token, and the rest are 0.
+
+    At the end of the sentence, 1 and 3 become 2 and 4.
+    """
     digits = ""
     for position, token in enumerate(sentence, 1):
         ending = 3 if len(token.words) > 1 else 1

@@ -11,23 +11,23 @@ _PARSER = {**_WORDS, "char": False, "use_xpos": False, "use_ufeats": False, "wei
 
 SMALL: Recipe = {
     "tokenize": {
-        **{"hidden_dim": 48, "hierarchical": False},
-        **{"dropout": 0.1, "unit_dropout": 0.05, "lr0": 1e-2},
+        "hidden_dim": 48, "hierarchical": False,
+        "dropout": 0.1, "unit_dropout": 0.05, "lr0": 1e-2,
     },
     "mwt": {"hidden_dim": 64, "emb_dim": 32, "dropout": 0.2, "emb_dropout": 0.2, "lr": 3e-3},
     "pos": {
         **_TAGGER,
-        **{"char_emb_dim": 32, "char_hidden_dim": 64, "transformed_dim": 64, "word_emb_dim": 64},
-        **{"hidden_dim": 96, "num_layers": 2, "deep_biaff_hidden_dim": 128},
-        **{"dropout": 0.25, "word_dropout": 0.1, "lr": 6e-3},
+        "char_emb_dim": 32, "char_hidden_dim": 64, "transformed_dim": 64, "word_emb_dim": 64,
+        "hidden_dim": 96, "num_layers": 2, "deep_biaff_hidden_dim": 128,
+        "dropout": 0.25, "word_dropout": 0.1, "lr": 6e-3,
     },
     "depparse": {
         **_PARSER,
-        **{"word_emb_dim": 48, "tag_emb_dim": 32},
-        **{"hidden_dim": 128, "num_layers": 2, "deep_biaff_hidden_dim": 64},
-        **{"dropout": 0.25, "word_dropout": 0.1, "lr": 6e-3},
+        "word_emb_dim": 48, "tag_emb_dim": 32,
+        "hidden_dim": 128, "num_layers": 2, "deep_biaff_hidden_dim": 64,
+        "dropout": 0.25, "word_dropout": 0.1, "lr": 6e-3,
     },
-}
+}  # fmt: skip
 
 _HASTY = {"num_layers": 1, "dropout": 0.05, "word_dropout": 0.02, "lr": 2e-2}
 TOY: Recipe = {
@@ -36,12 +36,12 @@ TOY: Recipe = {
     "pos": {
         **_TAGGER,
         **_HASTY,
-        **{"char": False, "word_emb_dim": 32, "hidden_dim": 32, "deep_biaff_hidden_dim": 48},
+        "char": False, "word_emb_dim": 32, "hidden_dim": 32, "deep_biaff_hidden_dim": 48,
     },
     "depparse": {
         **_PARSER,
         **_HASTY,
-        **{"word_emb_dim": 16, "tag_emb_dim": 16, "hidden_dim": 48, "deep_biaff_hidden_dim": 24},
-        **{"linearization": False, "distance": False},
+        "word_emb_dim": 16, "tag_emb_dim": 16, "hidden_dim": 48, "deep_biaff_hidden_dim": 24,
+        "linearization": False, "distance": False,
     },
-}
+}  # fmt: skip
