@@ -144,6 +144,12 @@ def test_english_decides_all_but_two_parameters_for_the_variational_learner():
     assert row["converged"] + row["superset"] >= 0.9
 
 
+def test_variational_takes_as_long_as_the_published_output_of_sakass_program():
+    """OUTDATA.csv in kghowitt/relevanceCoLAG has ten trials, with a mean of 84,057 sentences."""
+    _, costs = race("variational:rate=0.0005,undecided=OPT,WHM", 611, 10)
+    assert costs.mean() == pytest.approx(84_057, rel=0.1)
+
+
 @settings(max_examples=30)
 @given(st.sampled_from(colag.GRAMMARS), st.sampled_from([0.02, 0.5]), st.integers(1, 99))
 def test_no_defaults_moves_as_the_reference_does(target, rate, trial):
