@@ -313,7 +313,10 @@ def test_a_treebank_gives_the_adults_trees_but_everyones_to_a_parser(tmp_path, c
     assert corpus.trees().texts == list(corpus.sentences()) == ["come"]
     assert "left out what no adult said (1 in all); speakers=all keeps it" in caplog.text
     assert corpus.parser_trees().texts == ["me go", "come"]
-    assert corpus.trees().sentences.schema == harness.parse_conllu(trees).sentences.schema
+    # The role stays for a search to write, and no comment that may hold a name does.
+    comments = corpus.trees().sentences
+    assert comments["speaker_role"].to_pylist() == ["Father"]
+    assert not {"newdoc", "speaker", "speaker_code", "child_name"} & set(comments.column_names)
 
 
 def test_a_masked_treebank_gives_no_trees_either(tmp_path):
