@@ -12,6 +12,7 @@ def cached_njit(**options: Any) -> Callable[[Callable[..., Any]], Any]:
 
     Where the cache cannot be written, the function is compiled in each process.
     """
+    options = {"no_cfunc_wrapper": True, **options}  # a way in from C, which nothing takes
 
     def decorate(function: Callable[..., Any]) -> Any:
         try:

@@ -3,6 +3,7 @@
 A *row* is one connected set: its sentence, then the type of each word in sentence order. Both walks
 partition the rows position by position. A node of a walk is a catena's first elements, with the
 rows that show them; those stay in sentence order, so a change of sentence is easy to count.
+Plain loops stand for some of numpy's calls, such as `max`, which numba is slow to compile.
 """
 
 import heapq
@@ -19,6 +20,8 @@ from ..base.compiling import cached_njit
 
 Array = NDArray[Any]
 compiled = cached_njit(nogil=True)
+# Only other loops call these, so they need no way in from Python, which takes long to compile.
+inner = cached_njit(no_cpython_wrapper=True)
 
 # The columns of a tally, which has a row for each symbol. LAST_SENTENCE counts from 1.
 # So does CURSOR: rows that no child wants are dealt to place 0, which spares a test for them.
@@ -53,7 +56,9 @@ def connected_sets(
     up those before it, so each set is met once. Stops early when a count passes `limit`.
     """
     words, size = len(parent), rows.shape[1] - 1
-    first_child, sibling = np.full(words, -1, np.int32), np.full(words, -1, np.int32)
+    first_child, sibling = np.empty(words, np.int32), np.empty(words, np.int32)
+    for word in range(words):
+        first_child[word] = sibling[word] = -1
     for word in range(words):
         if parent[word] != word:
             sibling[word] = first_child[parent[word]]
@@ -102,7 +107,7 @@ def new_order(rows: Array) -> Array:
     return order
 
 
-@compiled
+@inner
 def _gather(rows: Array, node: Array, start: int, depth: int, types: Array, block: Array) -> int:
     """Copy what some of a node's rows show next: three symbols, then the sentence. Say how many.
 
@@ -121,7 +126,7 @@ def _gather(rows: Array, node: Array, start: int, depth: int, types: Array, bloc
     return size
 
 
-@compiled
+@inner
 def _count(rows: Array, node: Array, depth: int, types: Array, tally: Array, seen: Array) -> int:
     """Tally the symbols that a node's rows show next, list them in `seen`, and say how many."""
     distinct, block = 0, np.empty((BLOCK, 4), np.uint32)
@@ -139,7 +144,7 @@ def _count(rows: Array, node: Array, depth: int, types: Array, tally: Array, see
     return distinct
 
 
-@compiled
+@inner
 def _deal(rows: Array, node: Array, depth: int, types: Array, tally: Array, out: Array) -> None:
     """Deal a node's rows to the children that were given a cursor into `out`."""
     block = np.empty((BLOCK, 4), np.uint32)
@@ -154,22 +159,25 @@ def _deal(rows: Array, node: Array, depth: int, types: Array, tally: Array, out:
             tally[relation, CURSOR] = c + (c != 0)
 
 
-@compiled
+@inner
 def _clear(tally: Array, seen: Array, distinct: int) -> None:
     for i in range(distinct):
         for column in range(4):
             tally[seen[i], column] = 0
 
 
-@compiled
+@inner
 def _is_mine(load: Array, rows: int, thread: int) -> bool:
     """Give a branch of the root to the least loaded thread. Every thread decides alike."""
-    chosen = np.argmin(load)
+    chosen = 0
+    for other in range(len(load)):
+        if load[other] < load[chosen]:
+            chosen = other
     load[chosen] += rows
     return bool(chosen == thread)
 
 
-@compiled
+@inner
 def _bound(frequency: int, bits: float, missing: int) -> float:
     """An upper bound on the MI of a catena that extends a node.
 
@@ -213,7 +221,9 @@ def search(
     tally, seen = np.zeros((len(is_form), 4), np.int32), np.empty(len(is_form), np.int32)
     path, load = np.zeros(size + 1, np.int32), np.zeros(threads, np.int64)
     heap = [mi for mi in best]  # noqa: C416 - numba types this faster than list()
-    commonest = log_frequency.max()
+    commonest = 0.0
+    for each in log_frequency:
+        commonest = max(commonest, each)
     found = [np.int32(0) for _ in range(0)]
     stack = [(0, 0, 0, len(rows), 0, base_bits)]
     while stack and len(found) <= limit * (size + 1):
