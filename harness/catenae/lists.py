@@ -60,6 +60,12 @@ class Catenae:
     @classmethod
     def union(cls, lists: Sequence[Self]) -> Self:
         """Each catena once, with its place and counts from the first list that has it."""
+        joined = cls.join(lists)
+        return joined[np.sort(distinct_sorted(joined.elements)[0])]
+
+    @classmethod
+    def join(cls, lists: Sequence[Self]) -> Self:
+        """The lists end to end, with any repeats."""
         symbols = sorted({symbol for each in lists for symbol in each.symbols})
         index = {symbol: number for number, symbol in enumerate(symbols)}
         width = max(each.elements.shape[1] for each in lists)
@@ -69,8 +75,7 @@ class Catenae:
             for each in lists
         ]  # fmt: skip
         frequency = np.concatenate([each.frequency for each in lists])
-        joined = cls(symbols, np.vstack(padded), frequency, np.hstack([each.mi for each in lists]))
-        return joined[np.sort(distinct_sorted(joined.elements)[0])]
+        return cls(symbols, np.vstack(padded), frequency, np.hstack([each.mi for each in lists]))
 
     def __len__(self) -> int:
         return len(self.elements)

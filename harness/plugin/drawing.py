@@ -8,6 +8,7 @@ from typing import Any
 # Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
 _COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]
 _NO_DATE: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_DPI = 300
 FIGURE_FORMATS = ("svg", "pdf", "png")
 
 
@@ -18,6 +19,7 @@ def render(
     formats: Iterable[str] = FIGURE_FORMATS,
 ) -> None:
     import matplotlib
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure
     from matplotlib.rcsetup import cycler
     from matplotlib.ticker import LogFormatter, LogFormatterMathtext, NullFormatter
@@ -39,12 +41,24 @@ def render(
     }
     with matplotlib.rc_context(style), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure(figsize=size, layout="constrained")
+        figure = Figure(figsize=size, dpi=_DPI, layout="constrained")
+        FigureCanvasAgg(figure)  # which measures the texts
         draw(figure)
         for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
             # A log axis's default labels are TeX, which would show as it is written.
             if isinstance(axis.get_major_formatter(), LogFormatterMathtext):
                 axis.set(major_formatter=LogFormatter(), minor_formatter=NullFormatter())
+        _lay_out(figure)
         for format in formats:
-            figure.savefig(f"{stem}.{format}", dpi=300, metadata=_NO_DATE.get(format))
-            figure.set_layout_engine(None)  # laying out is half the work, and once is enough
+            figure.savefig(f"{stem}.{format}", dpi=_DPI, metadata=_NO_DATE.get(format))
+
+
+def _lay_out(figure: Any) -> None:
+    """Once for all formats. Saving would draw the whole figure an extra time to do it."""
+    for axes in figure.axes:
+        for axis in (axes.xaxis, axes.yaxis):
+            if not axis.get_label_text():  # or each drawing measures the ticks to place it
+                axis.set_label_coords(0.5, 0.5)
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+    figure.set_layout_engine(None)

@@ -71,4 +71,5 @@ def _draw_panel(axes: Any, course: Course, name: str, emergence: Emergence) -> N
         style = {"color": "C2", "marker": "D", "linestyle": "none"}
         axes.plot([emergence.time], [rates[-1] / 2], label="emergence", **style)
     axes.set_ylim(0, 1.1 * max(held_out, floor, *highs))
-    axes.set_title(name if len(name) <= 28 else f"{name[:27]}…", fontsize=7, pad=2)
+    # With no `y`, each drawing would measure the whole panel to place its title.
+    axes.set_title(name if len(name) <= 28 else f"{name[:27]}…", fontsize=7, pad=2, y=1)

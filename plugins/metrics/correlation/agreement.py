@@ -39,8 +39,9 @@ def jaccard(a: Catenae, b: Catenae) -> Number:
 
 def correlations(lists: list[Catenae], other: Constructicon) -> list[Number]:
     """ρ from each list to another sample, in one walk of its trees."""
-    found = other.look_up(Catenae.union(lists))
-    return [rho(each.mi, found.mi[each.positions_in(found)]) for each in lists]
+    ends = np.cumsum([len(each) for each in lists])
+    elsewhere = np.split(other.look_up(Catenae.join(lists)).mi, ends[:-1])
+    return [rho(each.mi, mi) for each, mi in zip(lists, elsewhere, strict=True)]
 
 
 def agreements(
