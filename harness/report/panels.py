@@ -116,6 +116,11 @@ class Panel:
             if presentation.contrast and metric in first
         }
 
+    def by_model(self, measure: Measure) -> dict[str, dict[int, float]]:
+        """The best stages' values by each model's name and then by seed, for those with any."""
+        found = {self.names("model", m): line.by_seed(measure) for m, line in self.best.items()}
+        return {name: values for name, values in found.items() if values}
+
     def control(self, name: str, gauge: Gauge) -> float | None:
         estimate = self.baselines[name][gauge.measure]
         return estimate.mean if estimate else None

@@ -45,9 +45,7 @@ def scores_of(panels: list[Panel]) -> list[Scores]:
         names, given = panel.names, panel.at.given()
         at = panel.at.at(**{a: names(a, v) for a, v in given.items() if isinstance(v, str)})
         for measure, heading in panel.headings.items():
-            lines = {names("model", model): line for model, line in panel.best.items()}
-            by_model = {name: line.by_seed(measure) for name, line in lines.items()}
-            by_model = {name: values for name, values in by_model.items() if values}
+            by_model = panel.by_model(measure)
             if len(by_model) > 1:
                 found.append(Scores(at, names.place(panel.at), heading, by_model))
     return found

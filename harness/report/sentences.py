@@ -7,7 +7,7 @@ from ..plugin.answers import Question
 from .cells import write_cell
 from .declared import metric_that_answers
 from .panels import RANKED, Gauge, Panel
-from .verdicts import Finding, Place, Standing, Verdict, ranking
+from .verdicts import CLEAR_P, Finding, Place, Standing, Verdict, clearly_ahead, ranking
 from .wording import WORDINGS
 
 _RUNNERS_UP = 2
@@ -149,10 +149,24 @@ def _leader(learners: list[Standing], gauge: Gauge, panel: Panel) -> str:
     if tied := [each.name for each in rest if each.mean == first.mean]:
         return f"{listed([first.name, *tied])} tie for the lead {on}, with {value}."
     behind = [f"{each.name}'s {written(each.mean, question)}" for each in rest[:_RUNNERS_UP]]
-    return f"{first.name} leads {on}: {value}, against {listed(behind)}. {_certainty(first, rest)}"
+    ahead = clearly_ahead(first.name, gauge, panel)
+    if all(each.name in ahead for each in rest):
+        certainty = _by_paired_test([each.name for each in rest if not ahead[each.name]])
+    else:
+        certainty = _by_intervals(first, rest)
+    return f"{first.name} leads {on}: {value}, against {listed(behind)}. {certainty}"
 
 
-def _certainty(first: Place, rest: list[Place]) -> str:
+def _by_paired_test(close: list[str]) -> str:
+    if close:
+        return (
+            f"A paired test over seeds does not tell it from {listed(close, 'or')}, "
+            "so the lead may be chance."
+        )
+    return f"The lead holds in a paired test over seeds (p < {CLEAR_P})."
+
+
+def _by_intervals(first: Place, rest: list[Place]) -> str:
     if close := [f"{each.name}'s" for each in rest if first.overlaps(each)]:
         return f"Its interval overlaps {listed(close)}, so the lead may be chance."
     if not all(each.interval for each in (first, *rest)):

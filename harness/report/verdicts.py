@@ -6,13 +6,14 @@ from enum import StrEnum
 
 from ..plugin.answers import Question
 from ..plugin.results import INPUT_UNKNOWN, Result, Status
-from ..stats.seeds import margin_of
+from ..stats.seeds import margin_of, paired_differences
 from .cells import Estimate
 from .lines import Line
 from .panels import Gauge, Panel
 
 NEAR = 0.9
 """How much of the way from shuffled to held-out makes a yes."""
+CLEAR_P = 0.05
 
 
 class Verdict(StrEnum):
@@ -104,6 +105,18 @@ def ranking(standings: list[Standing], gauge: Gauge, panel: Panel) -> list[Place
             places.append(Place(each.name, estimate.mean, estimate.interval, has_seeds))
     sign = 1 if gauge.lower_is_better else -1
     return sorted(places, key=lambda place: sign * place.mean)
+
+
+def clearly_ahead(leader: str, gauge: Gauge, panel: Panel) -> dict[str, bool]:
+    """Whether the leader beats each other learner in the paired test, wherever that has a p."""
+    sign = -1 if gauge.lower_is_better else 1
+    ahead = {}
+    for each in paired_differences(panel.by_model(gauge.measure)):
+        if each.p is not None and each.first == leader:
+            ahead[each.second] = each.p < CLEAR_P and sign * each.mean > 0
+        elif each.p is not None and each.second == leader:
+            ahead[each.first] = each.p < CLEAR_P and sign * each.mean < 0
+    return ahead
 
 
 def is_gibberish(panel: Panel, line: Line) -> bool:

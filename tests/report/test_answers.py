@@ -270,6 +270,26 @@ def test_a_learner_is_judged_against_the_controls_of_its_own_seed(planted, tmp_p
     assert exported(run, "answers")["steady"][0].startswith("yes")
 
 
+@pytest.mark.usefixtures("blank_figures")
+@pytest.mark.parametrize(
+    ("ordered", "said"),
+    [
+        ([60, 61, 60], "The lead holds in a paired test over seeds"),
+        ([100, 90, 91], "A paired test over seeds does not tell it from other, so the lead may be"),
+    ],
+)
+def test_a_lead_is_judged_by_the_paired_test_though_the_intervals_overlap(
+    planted, tmp_path, ordered, said
+):
+    cell = {"corpus": planted.folder.parent / "pairs.txt", "parser": ToyParser, "metric": Swayed}
+    models = [
+        Choice(Planted, "steady", LEARNERS["steady"]),
+        Choice(Planted, "other", {"ordered": ordered}),
+    ]
+    run = harness.run(**cell, model=models, seed=[1, 2, 3], out=tmp_path, quiet=True)
+    assert said in first_screen(run)
+
+
 def test_a_later_seeds_undefined_value_has_its_reason(planted):
     assert "order and fresh of poor: 2 of 3 seeds; nothing is in order." in first_screen(planted)
     assert "no drift under seed 3" in (planted.folder / "report.html").read_text("utf-8")
