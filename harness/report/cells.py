@@ -1,6 +1,7 @@
 """The values in a table, and how they are written for a reader."""
 
 import math
+import re
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -11,6 +12,9 @@ from ..plugin.results import Result, Status
 from ..stats.seeds import margin_of
 
 _LONGEST_TABLE = 40
+DIGIT_SPACE = "\N{FIGURE SPACE}"
+WRITTEN_NUMBER = re.compile(rf"(?P<whole>{DIGIT_SPACE}*[−-]?[\d,]+)(?P<rest>\.\d+(?: [\[(].*)?)")
+"""A number that a metric gives as text, perhaps with its interval: `−0.25 [−0.31, −0.19]`."""
 
 
 @dataclass(frozen=True)
@@ -98,7 +102,8 @@ class Sheet:
         for column in self.columns:
             cells = [row.get(column) for row in self.rows]
             decimals = _decimals(cells)
-            columns.append([write_cell(cell, decimals) for cell in cells])
+            written = [write_cell(cell, decimals) for cell in cells]
+            columns.append(written if self.is_numeric(column) else _points_aligned(written))
         return [list(row) for row in zip(*columns, strict=True)]
 
 
@@ -123,6 +128,19 @@ def write_cell(value: Any, decimals: int = 3) -> str:
         vanishes = 0 < abs(value) < 0.0005 and decimals == 3  # as a p value may
         return f"{value:.0e}" if vanishes else f"{value:,.{decimals}f}"
     return f"{value:,}" if isinstance(value, int) else str(value)
+
+
+def _points_aligned(texts: list[str]) -> list[str]:
+    """If most of them are numbers, those are padded so that their decimal points line up."""
+    numbers = {text: found for text in texts if (found := WRITTEN_NUMBER.fullmatch(text))}
+    if 2 * sum(text in numbers for text in texts) <= len(texts):
+        return texts
+    width = max(len(found["whole"]) for found in numbers.values())
+    padded = {
+        text: found["whole"].rjust(width, DIGIT_SPACE) + found["rest"]
+        for text, found in numbers.items()
+    }
+    return [padded.get(text, text) for text in texts]
 
 
 def _decimals(column: list[Any]) -> int:

@@ -7,7 +7,7 @@ document that it is put in. So it needs that package, with booktabs, array and g
 import re
 import textwrap
 
-from .cells import Sheet
+from .cells import WRITTEN_NUMBER, Sheet
 from .fitting import PAGE_WIDTH, Block, Column, blocks_of
 from .formats import latex_text, printed_caption, printed_rows
 from .sections import Picture
@@ -95,6 +95,9 @@ def _cell(column: Column, row: int) -> str:
     cell = column.cells[row]
     if column.is_numeric:
         return latex_text(re.sub("^-", "−", cell))
+    if number := WRITTEN_NUMBER.fullmatch(cell):
+        whole, rest = latex_text(number["whole"]), latex_text(number["rest"])
+        return rf"\makebox[{len(number['whole']) * _EMS_A_CHARACTER:g}em][r]{{{whole}}}{rest}"
     # The widest letters are twice as wide as the estimate.
     return latex_text(cell, column.width // 2 if column.wraps else len(cell))
 

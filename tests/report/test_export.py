@@ -35,6 +35,8 @@ class Wide(harness.Metric):
         ]
         tall = [{"name": f"line{row}", "value": row} for row in range(120)]
         tables = [harness.Table("wide", "Wide", rows), harness.Table("tall", "Tall", tall)]
+        texts = ["none", "0.77 [0.70, 0.80]", "−12.77 [−13.00, −11.00]", "3.77"]
+        tables.append(harness.Table("texts", "Texts", [{"estimate": each} for each in texts]))
         return harness.Findings(tables=tables)
 '''
 TWO_COLUMNS = r"""\documentclass[11pt,twocolumn]{article}
@@ -97,6 +99,12 @@ def test_tables_and_figures_fit_the_users_own_paper(latex, paper, margin):
     words = printed_words(latex / "paper.tex")
     assert_within_margins(words, margin)
     assert any(word.text.endswith("1,001,113") for word in words)
+
+
+def test_numbers_that_are_written_as_text_line_up_on_their_points(latex):
+    ends = [word.right for word in printed_words(latex / "report.tex") if word.text.endswith(".77")]
+    assert len(ends) == 3
+    assert max(ends) - min(ends) < 0.1
 
 
 def test_each_panel_is_a_figure_of_its_own(latex):
