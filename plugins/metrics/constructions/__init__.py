@@ -65,7 +65,11 @@ class Constructions(harness.Metric):
     def prepare(self, input: harness.Input, job: harness.Job) -> harness.Findings:
         from .counting import Yardstick
 
-        constructions, note = self._for_input(input)
+        try:
+            constructions, note = self._for_input(input)
+        except harness.Undefined as reason:
+            Yardstick.save_reason(job.folder, reason)
+            raise
         yardstick, counts = Yardstick.of(constructions, input)
         yardstick.save(job.folder)
         counts.save(job.folder)
@@ -85,13 +89,9 @@ class Constructions(harness.Metric):
     def measure(self, sample: harness.Sample, input: harness.Input) -> harness.Numbers:
         from .counting import Counts, Yardstick
 
-        of_input = Counts.load(input)
-        if of_input is None:
-            self._for_input(input)  # which raises the reason again
-        assert of_input is not None
         counts = Yardstick.load(input.kept).count(sample)
         counts.save(sample.job.folder)
-        return _numbers(counts, of_input)
+        return _numbers(counts, Counts.load(input.kept))
 
     def measure_stages(self, series: harness.Series) -> harness.Findings:
         from .emergence import Course

@@ -15,6 +15,7 @@ from harness.helpers.text import count_words
 
 _COUNTS = "counts.json"
 _YARDSTICK = "yardstick.json"
+_REASON = "undefined.txt"
 _EXAMPLES = 3
 _NEW_FILLERS_SHOWN = 5
 
@@ -48,11 +49,13 @@ class Counts:
         (folder / _COUNTS).write_text(json.dumps(asdict(self)), "utf-8")
 
     @classmethod
-    def load(cls, sample: harness.Sample) -> Self | None:
+    def of(cls, sample: harness.Sample) -> Self | None:
         """None for a sample that could not be counted."""
-        if not sample.numbers:
-            return None
-        saved = json.loads((sample.kept / _COUNTS).read_text("utf-8"))
+        return cls.load(sample.kept) if sample.numbers else None
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        saved = json.loads((folder / _COUNTS).read_text("utf-8"))
         by_name = {name: Count(**count) for name, count in saved["by_name"].items()}
         return cls(saved["words"], saved["sentences"], by_name)
 
@@ -90,8 +93,15 @@ class Yardstick:
         ]
         (folder / _YARDSTICK).write_text(json.dumps(saved), "utf-8")
 
+    @staticmethod
+    def save_reason(folder: Path, reason: harness.Undefined) -> None:
+        """Why there is none, which `load` then raises for every sample."""
+        (folder / _REASON).write_text(str(reason), "utf-8")
+
     @classmethod
     def load(cls, folder: Path) -> Self:
+        if (folder / _REASON).exists():
+            raise harness.Undefined((folder / _REASON).read_text("utf-8"))
         saved = json.loads((folder / _YARDSTICK).read_text("utf-8"))
         constructions = [
             harness.Construction(**(each["construction"] | {"swap": None})) for each in saved

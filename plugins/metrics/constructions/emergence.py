@@ -58,8 +58,8 @@ class Course:
     def of(cls, series: harness.Series) -> Self | None:
         """None if there is nothing to follow. Stages with no text are passed over."""
         beside = [series.input, series.controls["held-out"], series.controls["shuffled"]]
-        input, held_out, shuffled = map(Counts.load, beside)
-        counted = {each.stage: Counts.load(each) for each in series.stages}
+        input, held_out, shuffled = map(Counts.of, beside)
+        counted = {each.stage: Counts.of(each) for each in series.stages}
         stages = {stage: counts for stage, counts in counted.items() if stage and counts}
         if not (stages and input and held_out and shuffled):
             return None
