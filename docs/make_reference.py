@@ -47,7 +47,7 @@ CLASSES = {
     "Paired": (harness.Paired, "among items by difference"),
     "Mean": (harness.Mean, "of of_share of_ratio of_repeated of_means"),
 }
-HELPERS = ("text", "files", "compiling", "commands", "serving")
+HELPERS = ("text", "files", "figures", "compiling", "commands", "serving")
 PYTHON = """## Python
 
 `settings` are the flags of `harness run`, with `_` for `-`. A corpus, model, parser or metric is

@@ -12,6 +12,12 @@ _DPI = 300
 FIGURE_FORMATS = ("svg", "pdf", "png")
 
 
+def learner_style(place: int) -> dict[str, str]:
+    """The `color` and `marker` of a learner, by its place in `by_number`'s order."""
+    colour = f"C{(0, 1, 3, 4, 5, 6)[place % 6]}"  # C2 is as green as held-out
+    return {"color": colour, "marker": "os^Dv"[place % 5]}
+
+
 def render(
     draw: Callable[[Any], object],
     size: tuple[float, float],

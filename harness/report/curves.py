@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from ..engine.steps import action
+from ..plugin.drawing import learner_style
 from ..plugin.findings import Figure, Findings
 from ..plugin.job import Job
 from ..study.coordinates import CONTROLS
@@ -247,8 +248,8 @@ def _plot(
 
 
 def _style(model: int) -> _Style:
-    colour = f"C{(0, 1, 3, 4, 5, 6)[model % 6]}"  # C2 is as green as held-out
-    return _Style(colour, "-", "os^Dv"[model % 5])
+    style = learner_style(model)
+    return _Style(style["color"], "-", style["marker"])
 
 
 def _label_stages(axes: Any, curves: list[Curve]) -> None:

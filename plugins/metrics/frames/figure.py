@@ -7,11 +7,10 @@ from functools import partial
 from typing import Any
 
 from harness import Figure, Sample, Series
+from harness.helpers.figures import by_number, learner_style
 from harness.helpers.text import short
 
 _CONTROL_MARKERS = {"held-out": "*", "shuffled": "X", "parrot": "P"}
-_MARKERS = "osD^v<>"
-_COLOURS = 6  # the seventh is black, which the controls have
 _COLUMNS = 2
 _LEGEND_CHARACTERS = 100
 _MARK_CHARACTERS = 8
@@ -28,9 +27,9 @@ def path_figures(study: Sequence[Series]) -> list[Figure]:
     if not any(_point(stage) for series in study for stage in series.stages):
         return []
     panels: dict[str, list[Series]] = defaultdict(list)
-    for series in study:
+    for series in sorted(study, key=lambda series: by_number(series.model)):
         panels[f"{short(series.corpus)}, {short(series.parser)}"].append(series)
-    models = list(dict.fromkeys(series.model for series in study))
+    models = sorted({series.model for series in study}, key=by_number)
     height = 4.0 if len(panels) == 1 else 0.8 + 2.6 * math.ceil(len(panels) / _COLUMNS)
     draw = partial(_draw, panels=panels, models=models)
     title = "New sentences: well-formed against range"
@@ -64,7 +63,7 @@ def _draw(figure: Any, panels: dict[str, list[Series]], models: list[str]) -> No
 
 def _draw_path(axes: Any, series: Series, number: int) -> Any:
     """Gives the line, for the legend."""
-    style = {"color": f"C{number % _COLOURS}", "marker": _MARKERS[number % len(_MARKERS)]}
+    style = learner_style(number)
     drawn = [(sample, point) for sample in series.stages if (point := _point(sample))]
     points = [point for _, point in drawn]
     xs, ys = [x for x, _ in points], [y for _, y in points]

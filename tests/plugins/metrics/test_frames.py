@@ -14,6 +14,7 @@ from support.commands import rows
 from support.reference import treebank
 
 import harness
+from harness.study.choices import Choice
 from harness.testing.toys import ToyCorpus, ToyModel, ToyParser
 
 
@@ -170,6 +171,17 @@ def test_the_table_names_a_learners_own_frames(tmp_path):
     assert table["sentences"].is_monotonic_decreasing
     assert (table["in held-out"] == 0).all()
     assert "says little here" not in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_a_learners_colour_does_not_depend_on_the_order_of_naming(tmp_path):
+    models = [Choice(Backwards, "b", {"stages": 1}), Choice(Backwards, "a", {"stages": 2})]
+    figures = []
+    for folder, named in ((tmp_path / "ba", models), (tmp_path / "ab", models[::-1])):
+        cell = {"corpus": ToyCorpus, "model": named, "parser": ToyParser, "metric": "frames"}
+        harness.run(**cell, out=folder, quiet=True)
+        [file] = folder.glob("comparisons/**/frames.svg")
+        figures.append(file.read_bytes())
+    assert figures[0] == figures[1]
 
 
 def test_the_report_warns_if_real_text_mostly_fails(tmp_path, blank_figures):
