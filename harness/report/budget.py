@@ -1,7 +1,10 @@
 """Choosing what the page holds, so that its size has a limit however large the study."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+
+from loky import cpu_count
 
 from .cells import Sheet
 from .sections import Picture, Section
@@ -11,6 +14,7 @@ Item = Sheet | Picture
 FIRST_ROWS = 100
 """Every list gets this many rows before any gets all of its own."""
 _BYTES_OF_A_CELL = 20
+_ITEMS_AT_ONCE = 16
 
 
 @dataclass
@@ -48,12 +52,22 @@ class Budget:
         whole = [each for each in items if isinstance(each, Sheet) and each.is_list]
         beginnings = [each.first(FIRST_ROWS) if each in whole else each for each in items]
         longer = [each for each in whole if len(each.rows) > FIRST_ROWS]
-        for item in [*sorted(beginnings, key=_weight), *sorted(longer, key=_weight)]:
-            if _weight(item) > 4 * self.room:  # not worth rendering
-                continue
-            html, earlier = self.item_html(item), self.contents.items.get(item.name, "")
-            if self._take(_size(html) - _size(earlier)):
-                self.contents.items[item.name] = html
+        ordered = [*sorted(beginnings, key=_weight), *sorted(longer, key=_weight)]
+        for start in range(0, len(ordered), _ITEMS_AT_ONCE):
+            self._add_items(ordered[start : start + _ITEMS_AT_ONCE])
+
+    def _add_items(self, items: list[Item]) -> None:
+        """They are rendered on threads, since pictures take long to compress."""
+        wanted = list(filter(self._may_fit, items))
+        with ThreadPoolExecutor(cpu_count()) as pool:
+            for item, html in zip(wanted, pool.map(self.item_html, wanted), strict=True):
+                earlier = self.contents.items.get(item.name, "")
+                if self._take(_size(html) - _size(earlier)):
+                    self.contents.items[item.name] = html
+
+    def _may_fit(self, item: Item) -> bool:
+        leeway = 4 if isinstance(item, Sheet) else 1  # a table's cells may be very short
+        return _weight(item) <= leeway * self.room
 
     def _take(self, size: int) -> bool:
         if size > self.room:
@@ -65,7 +79,7 @@ class Budget:
 def _weight(item: Item) -> int:
     """About its size, so that many small things go in before one large one."""
     if isinstance(item, Picture):
-        return len(item.data_url)
+        return item.rough_size
     return _BYTES_OF_A_CELL * len(item.rows) * len(item.columns)
 
 

@@ -3,7 +3,6 @@
 import base64
 import io
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 
 from .cells import Sheet
@@ -24,7 +23,12 @@ class Picture:
     def file(self, format: str) -> Path:
         return self.stem.with_name(f"{self.stem.name}.{format}")
 
-    @cached_property
+    @property
+    def rough_size(self) -> int:
+        """About the length of `data_url`, which takes long to make."""
+        return min(self.file("svg").stat().st_size, _LIGHT_SVG) * 4 // 3
+
+    @property
     def data_url(self) -> str:
         """For the page. A drawing of very many marks is smaller as pixels."""
         from PIL import Image
@@ -32,9 +36,10 @@ class Picture:
         kind, content = "svg+xml", self.file("svg").read_bytes()
         if len(content) > _LIGHT_SVG:
             pixels = io.BytesIO()
-            with Image.open(self.file("png")) as image:
-                image.thumbnail(_MOST_PIXELS)
-                image.convert("RGB").save(pixels, "webp", quality=75, method=2)
+            with Image.open(self.file("png")) as stored:
+                image = stored.convert("RGB")
+            image.thumbnail(_MOST_PIXELS)
+            image.save(pixels, "webp", quality=75, method=2)
             kind, content = "webp", pixels.getvalue()
         return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
 
