@@ -9,6 +9,7 @@ from support.commands import QUICK, Command, rows
 from support.latex import printed_words
 
 import harness
+from harness.report import single_panels
 
 LONG_LABEL = "MMM_WWW_a_model_whose_label_is_one_very_long_word_with_no_space_at_all_" + "x" * 20
 PLUGIN = '''
@@ -111,6 +112,18 @@ def test_each_panel_is_a_figure_of_its_own(latex):
     from_tex = {path.stem for path in latex.glob("figures/*.tex")}
     assert from_tex == {path.stem for path in latex.glob("figures/*.pdf")}
     assert from_tex >= {"curves", "curves-length", *(f"curves-m{n}" for n in range(8))}
+
+
+def test_panels_that_are_drawn_on_several_cores_are_the_same(run, tmp_path, monkeypatch):
+    def drawn(folder):
+        files = harness.export_report(run, "svg", tmp_path / folder, panels=["m0", "m1"])
+        return {file.name: file.read_bytes() for file in files}
+
+    alone = drawn("alone")
+    monkeypatch.setattr(single_panels, "cpu_count", lambda: 2)
+    monkeypatch.setattr(single_panels, "_FIGURES_WORTH_A_PROCESS", 1)
+    assert {"curves-m0.svg", "curves-m1.svg"} < alone.keys()
+    assert drawn("together") == alone
 
 
 def test_models_measures_and_panels_are_chosen(run, tmp_path):
