@@ -22,7 +22,8 @@ from .latex import figure_as_latex, table_as_latex
 from .overview import draw_overview
 from .page import render_page
 from .sections import Picture
-from .selection import SelectedRun, Selection
+from .selected_run import SelectedRun
+from .selection import Selection
 from .sharing import shared_results, shared_settings
 from .single_panels import single_panels
 

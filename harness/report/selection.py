@@ -1,18 +1,14 @@
 """The part of a run that a user chose to export."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from ..base.errors import HarnessError
 from ..base.options import did_you_mean
 from ..pipeline.measures import CUT
-from ..plugin.model import Stage
-from ..runs.entries import SAMPLE, Area, Entry
-from ..runs.manifest import RunRecord
-from ..runs.reading import Stored
+from ..runs.entries import SAMPLE, Area
 from ..runs.results import Run
-from ..study.choices import KINDS, as_list
+from ..study.choices import as_list
 from ..study.coordinates import AXES, Coordinates, control_of, null_of
 from ..study.files import singular_keys
 from .declared import presentations_of
@@ -73,67 +69,6 @@ class Selection:
         return not self.measures or metric in ("", SAMPLE, *self.measures, *self.guards)
 
 
-class SelectedRun(Run):
-    """A run as if it held no more than the selection. Its overview has to be drawn anew."""
-
-    def __init__(self, whole: Run, selection: Selection) -> None:
-        self.whole, self.selection = whole, selection
-        self.folder, self.failures = whole.folder, whole.failures
-        self.runs = [self._record(each) for each in whole.runs]
-        self.overview: list[Stored] = []
-        kept = [each for each in whole.stored(*Area, outdated=True) if self._keeps(each.entry)]
-        self._kept = [replace(each, entry=self._narrowed(each.entry)) for each in kept]
-        if not any(each.entry.at.model for each in self.stored(Area.METRICS)):
-            raise HarnessError(f"{whole.folder} has no result that fits all of that. Choose more.")
-
-    def stored(self, *areas: Area, outdated: bool = False) -> list[Stored]:
-        inside = (each for each in [*self._kept, *self.overview] if each.entry.area in areas)
-        return [each for each in inside if outdated or self.is_current(each)]
-
-    def _keeps(self, entry: Entry) -> bool:
-        if entry.area is Area.OVERVIEW:
-            return False
-        if entry.area is Area.COMPARISONS and not all(
-            map(self.selection.has_place, self._compared_in(entry))
-        ):
-            return False
-        return self.selection.has_place(entry.at) and self.selection.has_metric(entry.metric)
-
-    def _compared_in(self, comparison: Entry) -> Iterator[Coordinates]:
-        for entry in (each.entry for each in self.whole.stored(Area.METRICS)):
-            is_inside = entry.at.only(comparison.at.given()) == comparison.at
-            if is_inside and entry.metric == comparison.metric and not entry.at.reference:
-                yield entry.at
-
-    def _narrowed(self, entry: Entry) -> Entry:
-        measures = self.selection.measures
-        if not self.selection.has_stage_labels:
-            entry = replace(entry, stages=list(map(_unlabelled, entry.stages)))
-        if entry.metric in self.selection.guards:
-            bare = entry.presentation and replace(entry.presentation, headline={"": ""}, legend="")
-            return replace(entry, presentation=bare, tables=[], figures=[], statements=[])
-        if measures and entry.metric == SAMPLE:
-            hidden = DESCRIPTIONS.keys() - measures.get(SAMPLE, {}).keys()
-            return replace(entry, rows=[row for row in entry.rows if row.measure not in hidden])
-        if measures and entry.presentation:
-            shown = replace(entry.presentation, headline=measures[entry.metric])
-            return replace(entry, presentation=shown)
-        return entry
-
-    def chosen_rank(self, axis: str, label: str) -> int:
-        chosen = (
-            self.selection.measures if axis == "metric" else self.selection.values.get(axis, ())
-        )
-        return [*chosen, label].index(label)
-
-    def _record(self, run: RunRecord) -> RunRecord:
-        study = dict(run.study)
-        for axis, kept in self.selection.values.items():
-            if axis in KINDS:
-                study[axis] = [each for each in study.get(axis, ()) if each["label"] in kept]
-        return replace(run, study=study)
-
-
 class _Measures:
     """All that a run measured, under each name that a user may know it by."""
 
@@ -186,10 +121,6 @@ def _guards(run: Run, chosen: list[str]) -> list[str]:
         return []
     others = (metric for metric in asked if metric not in chosen)
     return [metric for metric in others if asked[metric] & {"new sentences", "unknown words"}]
-
-
-def _unlabelled(stage: Stage) -> Stage:
-    return replace(stage, label="") if stage.age_months is None else stage
 
 
 def _split(given: Any) -> list[str]:

@@ -70,8 +70,8 @@ def _one_model(run: Run, named: dict[str, object]) -> Stored:
 
 def _named_axes(keywords: dict[str, object]) -> dict[str, object]:
     axes = {f"model_{axis}": axis for axis in LEARNER_AXES}
-    for keyword in keywords.keys() - axes.keys():
-        raise TypeError(f"babble() got an unexpected keyword argument {keyword!r}")
+    if unknown := keywords.keys() - axes.keys():
+        raise TypeError(f"babble() got an unexpected keyword argument {min(unknown)!r}")
     return {axes[keyword]: value for keyword, value in keywords.items()}
 
 

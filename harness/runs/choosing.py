@@ -92,7 +92,9 @@ def _remedy(
     for axis in AXES:
         values = dict.fromkeys(getattr(at, axis) for at in matching or every)
         listed = [str(value) for value in values if value is not None]
-        if listed and (len(values) > 1 if matching else axis in wanted):
+        # Of several matches, say what tells them apart. With none, say what there is instead.
+        is_at_issue = len(values) > 1 if matching else axis in wanted
+        if listed and is_at_issue:
             choices.append(spell(axis) + " or ".join(listed))
     return f"Choose with {'; '.join(choices)}" if choices else "See its results.csv"
 

@@ -124,10 +124,8 @@ class RunSample(Sample):
 
 def all_samples(folder: Path, stored: list[Stored]) -> list[RunSample]:
     stages, others = _places(stored)
-    places = [(at, stage) for at, own in stages.items() for stage in own]
-    return [
-        _open(folder, stored, at, stage) for at, stage in [*places, *dict.fromkeys(others).items()]
-    ]
+    samples = [_open(folder, stored, at, stage) for at, own in stages.items() for stage in own]
+    return samples + [_open(folder, stored, at, stage=None) for at in others]
 
 
 def find_sample(folder: Path, stored: list[Stored], coordinates: dict[str, Any]) -> RunSample:
@@ -148,7 +146,8 @@ def _places(stored: list[Stored]) -> tuple[dict[Coordinates, list[Stage]], list[
     """Each learner with its stages, and the inputs, controls and references."""
     entries = [each.entry for each in stored if each.entry.area is Area.SAMPLES]
     stages = {entry.at: entry.stages for entry in entries if entry.stages}
-    return stages, [row.at for entry in entries if not entry.at.model for row in entry.rows]
+    others = (row.at for entry in entries if not entry.at.model for row in entry.rows)
+    return stages, list(dict.fromkeys(others))
 
 
 def _open(folder: Path, stored: list[Stored], at: Coordinates, stage: Stage | None) -> RunSample:

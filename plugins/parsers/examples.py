@@ -45,7 +45,7 @@ def words_of(sentence: Sentence) -> list[harness.Word]:
 
 
 def written(sentence: Sentence) -> str:
-    return "".join(" " * token.after_space + token.text for token in sentence)
+    return "".join(f" {token.text}" if token.after_space else token.text for token in sentence)
 
 
 def sometimes_shuffled(sentence: Sentence) -> Sentence:

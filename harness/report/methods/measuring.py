@@ -7,7 +7,7 @@ from functools import partial
 
 from ...base.prose import listed, spelt_count
 from ...runs.entries import Area
-from ..selection import SelectedRun
+from ..selected_run import SelectedRun
 from .record import Record, has_result
 
 _TESTS = {

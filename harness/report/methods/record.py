@@ -97,14 +97,8 @@ class Record:
         conjunction: str = "and",
     ) -> str:
         """The fewest words that tell some learners from the others: `ngram with seed 2`."""
-        others = set(every).difference(some)
-        tried = (axes for size in range(1, 6) for axes in combinations(_PHRASES, size))
-        for axes in tried:
-            places = dict.fromkeys(at.only(axes) for at in some)
-            if places.keys().isdisjoint(at.only(axes) for at in others) and all(
-                at.given() for at in places
-            ):
-                break
+        axes = _telling_axes(some, set(every).difference(some))
+        places = dict.fromkeys(at.only(axes) for at in some)
         if "model" not in axes:
             return f"the learners {listed(map(self._phrase, places), conjunction)}"
         models = defaultdict(list)
@@ -125,6 +119,17 @@ class Record:
         tables = self.run.run_with(setting, label).study.get(setting, ())
         names = (table["plugin"] for table in tables if table["label"] == label)
         return str(next(names, label.partition(":")[0]))
+
+
+def _telling_axes(some: Collection[Coordinates], others: set[Coordinates]) -> tuple[str, ...]:
+    """The fewest on which each of `some` has a value, and differs from all the others."""
+    for size in range(1, len(_PHRASES)):
+        for axes in combinations(_PHRASES, size):
+            places = {at.only(axes) for at in some}
+            differ = places.isdisjoint(at.only(axes) for at in others)
+            if differ and all(at.given() for at in places):
+                return axes
+    return tuple(_PHRASES)
 
 
 def has_result(entry: Entry) -> bool:

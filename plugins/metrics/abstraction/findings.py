@@ -64,18 +64,16 @@ def _numbers(shifts: Shifts) -> dict[str, Any]:
         marks = shifts.marks
         return marks if isinstance(marks, Undefined) else float((marks[measured] == mark).mean())
 
-    measured, difference = np.isfinite(shifts.real), shifts.curves["difference"]
-
+    measured, curve = np.isfinite(shifts.real), shifts.curves["difference"]
+    curvature = curve.coefficients[2] if isinstance(curve, Curve) else curve
     return {
         "pairs_with_shift": int(measured.sum()),
         "mean_shift": mean(shifts.real),
         "mean_shift_null": shifts.no_null or mean(shifts.null),
         "share_above_null": share(1),
         "share_below_null": share(-1),
-        "curvature_over_null": difference.coefficients[2]
-        if isinstance(difference, Curve)
-        else difference,
-        "peak_over_null": difference.peak if isinstance(difference, Curve) else difference,
+        "curvature_over_null": curvature,
+        "peak_over_null": curve.peak if isinstance(curve, Curve) else curve,
     }
 
 

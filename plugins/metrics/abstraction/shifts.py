@@ -70,12 +70,13 @@ class Shifts:
     @cached_property
     def curves(self) -> dict[str, Curve | Undefined]:
         specific, abstract = np.log(self.frequencies).T
-        about = (
-            self.input_cosine,
-            np.column_stack([specific, specific - abstract]),
-            self.targets.pairs,
-        )
+        controls = np.column_stack([specific, specific - abstract])
+
+        def fitted(shift: Array) -> Curve | Undefined:
+            return fit_curve(shift, self.input_cosine, controls, self.targets.pairs)
+
         return {
-            name: self.no_null if self.no_null and name != "real" else fit_curve(shift, *about)
-            for name, shift in {**self.both, "difference": self.real - self.null}.items()
+            "real": fitted(self.real),
+            "null": self.no_null or fitted(self.null),
+            "difference": self.no_null or fitted(self.real - self.null),
         }

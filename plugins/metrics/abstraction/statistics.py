@@ -35,7 +35,8 @@ def outside_null(shift: Array, null: Array, frequency: Array) -> Array:
     for number in np.unique(band):
         own = band == number
         low, high = np.quantile(null[own & known], [0.025, 0.975])
-        marks[own] = (shift[own] > high).astype(int) - (shift[own] < low)
+        marks[own & (shift > high)] = 1
+        marks[own & (shift < low)] = -1
     return marks
 
 
@@ -47,10 +48,9 @@ def means_by(groups: Array, values: Array, size: int) -> Array:
 
 
 def binned(shift: Array, cosine: Array) -> list[Array]:
-    """The input cosines in each bin of mean shift."""
-    known = np.isfinite(shift)
-    place = 1 + (shift > _BIN_EDGE).astype(int) - (shift < -_BIN_EDGE)
-    return [cosine[known & (place == number)] for number in range(len(BINS))]
+    """The input cosines in each bin of mean shift. A shift of NaN is in none."""
+    below, between, above = shift < -_BIN_EDGE, np.abs(shift) <= _BIN_EDGE, shift > _BIN_EDGE
+    return [cosine[below], cosine[between], cosine[above]]
 
 
 def compare_bins(

@@ -105,7 +105,14 @@ def curve_table(shifts: Shifts) -> Table:
 
 
 def _rows(columns: dict[str, Array], order: Array) -> list[dict[str, Any]]:
-    # The spaces are float32, so further digits would only make the files long.
-    short = (each.round(6) if each.dtype == float else each for each in columns.values())
-    cells = zip(*(column[order].tolist() for column in short), strict=True)
-    return [{k: v if v == v else None for k, v in zip(columns, row, strict=True)} for row in cells]
+    cells = [_cells(column[order]) for column in columns.values()]
+    return [dict(zip(columns, row, strict=True)) for row in zip(*cells, strict=True)]
+
+
+def _cells(column: Array) -> list[Any]:
+    """NaN is left blank. The spaces are float32, so further digits would only lengthen files."""
+    if column.dtype != float:
+        return list(column.tolist())
+    cells = column.round(6).astype(object)
+    cells[np.isnan(column)] = None
+    return list(cells)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any
 
 import harness
@@ -63,17 +64,11 @@ def compare_learners(study: Sequence[harness.Series]) -> harness.Findings:
 def _agreements(
     series: harness.Series, course: Course, learners: Sequence[tuple[harness.Series, Course]]
 ) -> Iterator[tuple[str, Agreement]]:
+    study, input_of = [each for each, _ in learners], attrgetter("corpus", "parser", "seed")
     for other, children in learners:
-        same_input = (other.corpus, other.parser, other.seed) == (
-            series.corpus,
-            series.parser,
-            series.seed,
-        )
-        if children.unit is Unit.MONTHS and same_input and other is not series:
-            yield (
-                _model(other, [each for each, _ in learners]),
-                _agreement(_order(course), _order(children)),
-            )
+        has_same_input = other is not series and input_of(other) == input_of(series)
+        if has_same_input and children.unit is Unit.MONTHS:
+            yield _model(other, study), _agreement(_order(course), _order(children))
     yield _FREQUENCY, against_frequency(course)
 
 
