@@ -25,7 +25,7 @@ CLASSES = {
         "sentences utterances treebank constructicon space neighbours search words_seen best",
     ),
     "Neighbours": (harness.Neighbours, "find of"),
-    "Treebank": (harness.Treebank, "texts lengths column split take written"),
+    "Treebank": (harness.Treebank, "texts lengths column split parts take written"),
     "Repertoire": (
         harness.Repertoire,
         "is_new has_known_words has_known_frames is_clean unseen_frames",

@@ -71,9 +71,9 @@ from .search.swaps import SwappedPair as SwappedPair
 from .search.swaps import swapped_pairs as swapped_pairs
 from .stats.items import Mean as Mean
 from .study.settings import Study as Study
-from .text.conllu import conllu_blocks as conllu_blocks
 from .text.conllu import parse_conllu as parse_conllu
 from .text.conllu import read_conllu as read_conllu
+from .text.conllu_writing import conllu_blocks as conllu_blocks
 from .text.frames import Frames as Frames
 from .text.repertoire import Repertoire as Repertoire
 from .text.treebank import Treebank as Treebank

@@ -60,7 +60,9 @@ def count_catenae(
     check_kind(kind)
     study = Study.create(min_frequency=min_frequency, **settings)
     trees = trees_of(source, parser, jobs=jobs, **settings)
-    return Constructicon(trees, study.only(Rules), jobs or cpu_count()).top(top, kind)
+    constructicon = Constructicon(trees, study.only(Rules), jobs or cpu_count())
+    del trees  # which takes more memory than the counting
+    return constructicon.top(top, kind)
 
 
 def trees_of(source: Any, parser: Any, *, jobs: int | None, **settings: Any) -> "Treebank":

@@ -8,7 +8,7 @@ Plain loops stand for some of numpy's calls, such as `max`, which numba is slow 
 
 import heapq
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from llvmlite import ir
@@ -22,14 +22,33 @@ Array = NDArray[Any]
 compiled = cached_njit(nogil=True)
 # Only other loops call these, so they need no way in from Python, which takes long to compile.
 inner = cached_njit(no_cpython_wrapper=True)
+u = np.uint64  # an unsigned index spares a test for negatives
 
 # The columns of a tally, which has a row for each symbol. LAST_SENTENCE counts from 1.
 # So does CURSOR: rows that no child wants are dealt to place 0, which spares a test for them.
 INSTANCES, SENTENCES, LAST_SENTENCE, CURSOR = range(4)
 BLOCK = 256
 AHEAD = 48
+_NUMBERED_AT_ONCE = 1 << 16
 # Keeps ties, and catenae whose MI differs from the last one's only by rounding.
 SLACK = 2e-9
+
+
+class Goal(NamedTuple):
+    """What a search among the catenae of one size is after."""
+
+    top: int
+    sign: int
+    """A catena's score is its MI times this, so -1 finds the lowest."""
+    fewest_forms: int
+    most_forms: int
+    unit: int
+    """The tally's column that counts as frequency."""
+    min_frequency: int
+    base_bits: float
+    """MI is f * (base_bits + log2 f - the log frequencies of the elements)."""
+    limit: int
+    """The search stops early past this many catenae."""
 
 
 @intrinsic
@@ -48,62 +67,125 @@ def _prefetch(typing_context: Any, address: Any) -> Any:
 
 @compiled
 def connected_sets(
-    parent: Array, sentence: Array, word_type: Array, rows: Array, limit: int
-) -> Array:
-    """Count the sets of each size up to a row's, and write the largest to `rows` if it has room.
+    parent: Array,
+    sentence: Array,
+    word_type: Array,
+    start: int,
+    end: int,
+    group_of_type: Array,
+    counts: Array,
+    rows: Array,
+    limit: int,
+) -> None:
+    """Count the sets among the words from `start` to `end`, in `counts[group, size]`.
 
-    A set grows downwards from its top word. Each step takes one word from the frontier and gives
-    up those before it, so each set is met once. Stops early when a count passes `limit`.
+    A set's group is that of its first word's type, and -1 leaves it out. If `rows` has room, each
+    set of the largest size is written there, at its count. Stops early when one passes `limit`.
+
+    A set grows from its first word. Each step takes one word from the frontier and gives up those
+    before it, so each set is met once.
     """
-    words, size = len(parent), rows.shape[1] - 1
-    first_child, sibling = np.empty(words, np.int32), np.empty(words, np.int32)
-    for word in range(words):
-        first_child[word] = sibling[word] = -1
-    for word in range(words):
-        if parent[word] != word:
-            sibling[word] = first_child[parent[word]]
-            first_child[parent[word]] = word
-    counts = np.zeros(size + 1, np.int64)
-    frontier, members = np.empty(words + 1, np.int32), np.empty(size, np.int32)
-    start, end = np.zeros(size, np.int64), np.zeros(size, np.int64)
-    for top in range(words):
-        frontier[0], start[0], end[0], depth = top, 0, 1, 0
+    size = counts.shape[1] - 1
+    # Words are numbered from `base`, the first of their sentence to start a set.
+    base = sentence_end = start
+    head, last_child, sibling = _scratch(end - start), _scratch(end - start), _scratch(end - start)
+    frontier, reached_from = _scratch(end - start), _scratch(end - start)
+    untried, frontier_end, members = _scratch(size), _scratch(size), _scratch(size)
+    in_order, types_in_order = _scratch(size), _scratch(size)
+    for index in range(start, end):
+        group = group_of_type[u(word_type[u(index)])]
+        if group < 0:
+            continue
+        if index >= sentence_end:
+            base = index
+            sentence_end = _link(parent, sentence, base, end, head, last_child, sibling)
+        first, depth = index - base, 0
+        frontier[0], reached_from[0], untried[0], frontier_end[0] = first, first, 0, 1
         while depth >= 0:
-            if start[depth] == end[depth]:
+            place, filled = untried[u(depth)], frontier_end[u(depth)]
+            if place == filled:
                 depth -= 1
                 continue
-            word = members[depth] = frontier[start[depth]]
-            start[depth] += 1
-            counts[depth + 1] += 1
-            if counts[depth + 1] > limit:
-                return counts
-            if depth + 1 < size:
+            word, previous = frontier[u(place)], reached_from[u(place)]
+            members[u(depth)], untried[u(depth)] = word, place + 1
+            counts[u(group), u(depth + 1)] += 1
+
+            frontier[u(filled)], reached_from[u(filled)] = head[u(word)], word
+            filled += (head[u(word)] > first) & (head[u(word)] != previous)
+            child = last_child[u(word)]
+            while child > first:
+                frontier[u(filled)], reached_from[u(filled)] = child, word
+                filled += child != previous
+                child = sibling[u(child)]
+            if depth + 2 < size:
                 depth += 1
-                start[depth], end[depth] = start[depth - 1], end[depth - 1]
-                child = first_child[word]
-                while child >= 0:
-                    frontier[end[depth]] = child
-                    end[depth] += 1
-                    child = sibling[child]
-            elif len(rows):
-                row = counts[size] - 1
-                rows[row, 0] = sentence[top]
-                for i in range(size):
-                    place = 1
-                    for j in range(size):
-                        place += members[j] < members[i]
-                    rows[row, place] = word_type[members[i]]
-    return counts
+                untried[u(depth)], frontier_end[u(depth)] = place + 1, filled
+                continue
+
+            # Each word that is left on the frontier completes a set.
+            row = counts[u(group), u(size)]
+            counts[u(group), u(size)] = row + filled - place - 1
+            if max(row, counts[u(group), u(size - 1)]) > limit:
+                return
+            if len(rows) and filled > place + 1:
+                for i in range(size - 1):
+                    rank = 0
+                    for j in range(size - 1):
+                        rank += members[u(j)] < members[u(i)]
+                    in_order[u(rank)] = members[u(i)]
+                    types_in_order[u(rank)] = word_type[u(base + members[u(i)])]
+                for last in range(place + 1, filled):
+                    word, column = frontier[u(last)], 1
+                    for i in range(size - 1):
+                        is_later = in_order[u(i)] > word
+                        rows[u(row), u(1 + i + is_later)] = types_in_order[u(i)]
+                        column += not is_later
+                    rows[u(row), u(column)] = word_type[u(base + word)]
+                    rows[u(row), 0] = sentence[u(index)]
+                    row += 1
 
 
-def new_order(rows: Array) -> Array:
-    """Where one walk keeps its nodes' rows, by depth. The root has them all.
+@inner
+def _scratch(words: int) -> Array:
+    return np.empty(words + 1, np.int64)
+
+
+@inner
+def _link(
+    parent: Array,
+    sentence: Array,
+    base: int,
+    end: int,
+    head: Array,
+    last_child: Array,
+    sibling: Array,
+) -> int:
+    """Write the links among a sentence's words from `base` on, and say where the sentence ends.
+
+    `sibling` leads to the one before. A link to no such word is negative.
+    """
+    words = 0
+    while base + words < end and sentence[u(base + words)] == sentence[u(base)]:
+        last_child[u(words)] = -1
+        words += 1
+    for word in range(words):
+        above = parent[u(base + word)] - base
+        head[u(word)] = -1 if above == word else above
+        if head[u(word)] >= 0:
+            sibling[u(word)], last_child[u(above)] = last_child[u(above)], word
+    return base + words
+
+
+def new_order(rows: Array, first_depth: int) -> Array:
+    """Where one walk keeps its nodes' rows, by depth. At its first depth they stand as they are.
 
     It has room for the worst case, but only the pages that get written take up memory. numpy asks
     for huge pages, which numba does not.
     """
     order = np.empty((rows.shape[1] - 1, 3 * len(rows) + 1), np.int32)
-    order[0, : len(rows)] = np.arange(len(rows), dtype=np.int32)
+    for start in range(0, len(rows), _NUMBERED_AT_ONCE):
+        end = min(start + _NUMBERED_AT_ONCE, len(rows))
+        order[first_depth, start:end] = np.arange(start, end, dtype=np.int32)
     return order
 
 
@@ -116,10 +198,10 @@ def _gather(rows: Array, node: Array, start: int, depth: int, types: Array, bloc
     size, address = min(len(block), len(node) - start), np.int64(rows.ctypes.data) + 8
     for i in range(size):
         # A node's rows lie far apart, so that in a large corpus each is a trip to main memory.
-        ahead = np.uint32(min(start + i + AHEAD, len(node) - 1))
+        ahead = u(min(start + i + AHEAD, len(node) - 1))
         _prefetch(address + node[ahead] * rows.strides[0])
-        row = np.uint32(node[np.uint32(start + i)])  # unsigned indices spare a test for negatives
-        word_type = np.uint32(rows[row, np.uint32(depth + 1)])
+        row = u(node[u(start + i)])
+        word_type = u(rows[row, u(depth + 1)])
         for level in range(3):
             block[i, level] = types[word_type, level]
         block[i, 3] = rows[row, 0] + 1
@@ -150,10 +232,10 @@ def _deal(rows: Array, node: Array, depth: int, types: Array, tally: Array, out:
     block = np.empty((BLOCK, 4), np.uint32)
     for start in range(0, len(node), BLOCK):
         for i in range(_gather(rows, node, start, depth, types, block)):
-            row = node[np.uint32(start + i)]
+            row = node[u(start + i)]
             form, tag, relation = block[i, 0], block[i, 1], block[i, 2]
             a, b, c = tally[form, CURSOR], tally[tag, CURSOR], tally[relation, CURSOR]
-            out[np.uint32(a)] = out[np.uint32(b)] = out[np.uint32(c)] = row
+            out[u(a)] = out[u(b)] = out[u(c)] = row
             tally[form, CURSOR] = a + (a != 0)
             tally[tag, CURSOR] = b + (b != 0)
             tally[relation, CURSOR] = c + (c != 0)
@@ -167,14 +249,19 @@ def _clear(tally: Array, seen: Array, distinct: int) -> None:
 
 
 @inner
-def _is_mine(load: Array, rows: int, thread: int) -> bool:
-    """Give a branch of the root to the least loaded thread. Every thread decides alike."""
-    chosen = 0
-    for other in range(len(load)):
-        if load[other] < load[chosen]:
-            chosen = other
-    load[chosen] += rows
-    return bool(chosen == thread)
+def _share_out(tally: Array, seen: Array, distinct: int, load: Array, thread: int) -> None:
+    """Give each symbol to the least loaded thread, and forget those that others get.
+
+    Every thread decides alike.
+    """
+    for i in range(distinct):
+        symbol, chosen = seen[i], 0
+        for other in range(len(load)):
+            if load[other] < load[chosen]:
+                chosen = other
+        load[chosen] += tally[symbol, INSTANCES]
+        if chosen != thread:
+            tally[symbol, INSTANCES] = tally[symbol, SENTENCES] = 0
 
 
 @inner
@@ -193,76 +280,88 @@ def _bound(frequency: int, bits: float, missing: int) -> float:
     return max(0.0, frequency * (bits - (missing - 1) * log_f))
 
 
+@inner
+def _promise(goal: Goal, frequency: int, bits: float, missing: int, commonest: float) -> float:
+    """The best that a catena which extends a node could score."""
+    if goal.sign > 0:
+        return float(_bound(frequency, bits, missing if goal.unit == SENTENCES else 0))
+    # -MI is at most f * (the commonest symbol's bits for each gap - bits - log2 f).
+    return float(_bound(frequency, missing * commonest - bits, 2))
+
+
+@inner
+def _floor(heap: list[float]) -> float:
+    """The least score that may still be among the best."""
+    return heap[0] - SLACK * (1 + abs(heap[0]))
+
+
 @compiled
 def search(
     rows: Array,
+    firsts: Array,
+    offsets: Array,
     types: Array,
     log_frequency: Array,
     is_form: Array,
-    forms: tuple[int, int],
-    base_bits: float,
-    unit: int,
-    min_frequency: int,
-    sign: int,
+    goal: Goal,
     best: Array,
-    top: int,
-    limit: int,
     order: Array,
     thread: int,
     threads: int,
 ) -> Array:
-    """The catenae of one size that could be among the `top`, each followed by its frequency.
+    """The catenae of one size that could be among the best, each followed by its frequency.
 
-    `best` holds, in rising order, the highest MIs found so far, after minus infinity if too few.
-    `unit` is the tally's column that counts as frequency. With `sign` -1, MI is negated, and so the
-    lowest are found. Stops early past `limit` catenae.
+    Only those are tried that start with one of the symbols `firsts`, whose rows lie between
+    `offsets`. `best` holds, in rising order, the highest scores so far, after minus infinity if
+    they are too few. Threads share out the second elements.
     """
     size = rows.shape[1] - 1
     tally, seen = np.zeros((len(is_form), 4), np.int32), np.empty(len(is_form), np.int32)
     path, load = np.zeros(size + 1, np.int32), np.zeros(threads, np.int64)
-    heap = [mi for mi in best]  # noqa: C416 - numba types this faster than list()
+    heap = [score for score in best]  # noqa: C416 - numba types this faster than list()
     commonest = 0.0
     for each in log_frequency:
         commonest = max(commonest, each)
     found = [np.int32(0) for _ in range(0)]
-    stack = [(0, 0, 0, len(rows), 0, base_bits)]
-    while stack and len(found) <= limit * (size + 1):
+    stack = [(0, 0, 0, 0, 0, 0.0) for _ in range(0)]
+    for i in range(len(firsts) - 1, -1, -1):
+        symbol, start, end = firsts[i], offsets[i], offsets[i + 1]
+        bits = goal.base_bits - log_frequency[symbol]
+        if _floor(heap) <= _promise(goal, end - start, bits, size - 1, commonest):
+            stack.append((1, symbol, start, end, is_form[symbol], bits))
+    while stack and len(found) <= goal.limit * (size + 1):
         depth, path[depth], start, end, forms_so_far, bits = stack.pop()
         node, missing, dealt = order[depth, start:end], size - depth - 1, 1
         distinct = _count(rows, node, depth, types, tally, seen)
-        floor = heap[0] - SLACK * (1 + abs(heap[0]))
-        # No element is rarer than its catena, so MI is at most frequency * bits. Most end here.
-        least = max(
-            min_frequency, floor / bits if sign > 0 and unit == SENTENCES and bits > 0 else 0
-        )
+        if depth == 1:
+            _share_out(tally, seen, distinct, load, thread)
+        floor, least = _floor(heap), float(goal.min_frequency)
+        if goal.sign > 0 and goal.unit == SENTENCES and bits > 0:
+            # No element is rarer than its catena, so MI is at most frequency * bits. Most end here.
+            least = max(least, floor / bits)
         # The first symbols seen tend to be frequent; popping them first raises the floor early.
         for i in range(distinct - 1, -1, -1):
-            symbol = seen[i]
-            frequency, instances = tally[symbol, unit], tally[symbol, INSTANCES]
+            symbol = np.int64(seen[i])
+            frequency, instances = np.int64(tally[symbol, goal.unit]), tally[symbol, INSTANCES]
             if frequency < least:
                 continue
             now_forms, now_bits = forms_so_far + is_form[symbol], bits - log_frequency[symbol]
-            if not forms[0] - missing <= now_forms <= forms[1]:
+            if not goal.fewest_forms - missing <= now_forms <= goal.most_forms:
                 continue
             if missing == 0:
-                mi = sign * frequency * (now_bits + math.log2(frequency))
-                if mi >= floor:
+                score = goal.sign * frequency * (now_bits + math.log2(frequency))
+                if score >= floor:
                     for position in range(1, size):
                         found.append(path[position])
-                    found.append(symbol)
-                    found.append(frequency)
-                    if len(heap) < top:
-                        heapq.heappush(heap, mi)
+                    found.append(np.int32(symbol))
+                    found.append(np.int32(frequency))
+                    if len(heap) < goal.top:
+                        heapq.heappush(heap, score)
                     else:
-                        heapq.heappushpop(heap, mi)
-                continue
-            if sign > 0:
-                bound = _bound(frequency, now_bits, missing if unit == SENTENCES else 0)
-            else:  # -MI is at most f * (the commonest symbol's bits for each gap - bits - log2 f)
-                bound = _bound(frequency, missing * commonest - now_bits, 2)
-            if (depth > 0 or _is_mine(load, instances, thread)) and floor <= bound:
+                        heapq.heappushpop(heap, score)
+            elif floor <= _promise(goal, frequency, now_bits, missing, commonest):
                 tally[symbol, CURSOR] = dealt
-                stack.append((depth + 1, symbol + 0, dealt, dealt + instances, now_forms, now_bits))
+                stack.append((depth + 1, symbol, dealt, dealt + instances, now_forms, now_bits))
                 dealt += instances
         if dealt > 1:
             _deal(rows, node, depth, types, tally, order[depth + 1])
@@ -276,20 +375,17 @@ def look_up(
     types: Array,
     symbols: int,
     wanted: Array,
-    counts: Array,
     offsets: Array,
     occurrences: Array,
     order: Array,
-    thread: int,
-    threads: int,
-) -> None:
-    """Write the tally of each catena in `wanted` (sorted, distinct) to `counts`.
+) -> Array:
+    """The tally of each catena in `wanted`, which are sorted and distinct.
 
     If `occurrences` has room, each catena's rows are written there too, from 1 + its offset.
     """
     size = rows.shape[1] - 1
     tally, seen = np.zeros((symbols, 4), np.int32), np.empty(symbols, np.int32)
-    load = np.zeros(threads, np.int64)
+    counts = np.zeros((len(wanted), CURSOR), np.int64)
     stack = [(0, 0, len(rows), 0, len(wanted))]
     while stack:
         depth, start, end, following, last = stack.pop()
@@ -300,7 +396,7 @@ def look_up(
             while following < last and wanted[following, depth] == symbol:
                 following += 1
             instances = tally[symbol, INSTANCES]
-            if instances == 0 or (depth == 0 and not _is_mine(load, instances, thread)):
+            if instances == 0:
                 continue
             if is_leaf:
                 for column in range(CURSOR):
@@ -315,3 +411,4 @@ def look_up(
         elif is_leaf and len(occurrences):
             _deal(rows, node, depth, types, tally, occurrences)
         _clear(tally, seen, distinct)
+    return counts

@@ -69,13 +69,19 @@ class Catenae:
         symbols = sorted({symbol for each in lists for symbol in each.symbols})
         index = {symbol: number for number, symbol in enumerate(symbols)}
         width = max(each.elements.shape[1] for each in lists)
-        padded = [
-            np.pad(each.coded(index), ((0, 0), (0, width - each.elements.shape[1])), "constant",
-                   constant_values=NONE)
-            for each in lists
-        ]  # fmt: skip
+        recoded = []
+        for each in lists:
+            elements = np.full((len(each), width), NONE, np.int32)
+            elements[:, : each.elements.shape[1]] = each.coded(index)
+            recoded.append(cls(symbols, elements, each.frequency, each.mi))
+        return cls.stack(recoded)
+
+    @classmethod
+    def stack(cls, lists: Sequence[Self]) -> Self:
+        """The same, for lists that share their symbols and their width."""
+        elements = np.concatenate([each.elements for each in lists])
         frequency = np.concatenate([each.frequency for each in lists])
-        return cls(symbols, np.vstack(padded), frequency, np.hstack([each.mi for each in lists]))
+        return cls(lists[0].symbols, elements, frequency, np.hstack([each.mi for each in lists]))
 
     def __len__(self) -> int:
         return len(self.elements)

@@ -41,7 +41,8 @@ class Targets:
 
     def minimal_pairs(self, input: Constructicon) -> NDArray[np.int64]:
         """Rows of two places: a target, and a more abstract one that describes the same words."""
-        pairs = np.argwhere(cooccurrences(input.sets_showing(self.catenae), input.threads))
+        showing = input.sets_showing(self.catenae)
+        pairs = np.argwhere(cooccurrences(showing, len(self.catenae), input.threads))
         levels = self.catenae.levels
         steps = levels[pairs[:, 1]] - levels[pairs[:, 0]]
         return pairs[(steps >= 0).all(axis=1) & steps.any(axis=1)]

@@ -1,6 +1,10 @@
 """The vectors of a distributional space: co-occurrences, PPMI and SVD."""
 
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from hashlib import sha256
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -9,31 +13,34 @@ from scipy.linalg import eigh, qr
 
 from .constructicon import Constructicon
 from .cooccurrence import count_later
-from .distinct import distinct
+from .distinct import Places, distinct
 from .lists import Catenae
 
 Matrix = NDArray[np.float32]
 
 _ROWS_AT_ONCE = 256
 _ROWS_IN_CACHE = 8
+_MOST_WORDS_KEPT = 3_000_000  # of a sample whose occurrences are found only once
+_END_OF_STRETCH = np.int32(-1).tobytes()
 _BLOCK = 48  # wide enough for fast matrix products, narrow enough to converge in few columns
 _TOLERANCE = 2e-3  # of the smallest singular value kept
 
 
-def cooccurrences(holding: Any, threads: int = 1) -> Matrix:
-    """How many sentences hold each two different targets. `holding` is targets × sentences."""
-    transposed, size = holding.tocsc(), holding.shape[0]
-    counts = np.zeros((size, size), np.float32)
-    both = [
-        (each.indptr.astype(np.int64), each.indices.astype(np.int32, copy=False))
-        for each in (holding, transposed)
-    ]
+def cooccurrences(stretches: Iterable[Any], targets: int, threads: int = 1) -> Matrix:
+    """How many sentences hold each two different targets. A stretch is targets × sentences."""
+    counts = np.zeros((targets, targets), np.float32)
     with ThreadPoolExecutor(threads) as pool:
-        list(pool.map(lambda first: count_later(*both, counts, first, threads), range(threads)))
-    for start in range(0, size, _ROWS_AT_ONCE):
+        for holding in stretches:
+            add = partial(count_later, _as_arrays(holding), _as_arrays(holding.tocsc()), counts)
+            list(pool.map(add, range(threads), [threads] * threads))
+    for start in range(0, targets, _ROWS_AT_ONCE):
         end = start + _ROWS_AT_ONCE
         counts[start:end, :end] += counts[:end, start:end].T
     return counts
+
+
+def _as_arrays(sparse: Any) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
+    return sparse.indptr.astype(np.int64), sparse.indices.astype(np.int32, copy=False)
 
 
 def weigh_by_ppmi(counts: Matrix, sums: NDArray[np.float64], total: float) -> Matrix:
@@ -97,29 +104,28 @@ def build_space(
     constructicon: Constructicon, targets: Catenae, dimensions: int
 ) -> tuple[Matrix, NDArray[np.bool_]]:
     """A unit vector for each target, NaN where it has none, and which targets the sample holds."""
-    holding = constructicon.sentences_holding(targets)
-    held = np.diff(holding.indptr) > 0
+    holding = _Holding(constructicon, targets)
+    held = holding.frequency > 0
     vectors = np.full((len(targets), min(dimensions, max(1, held.sum()))), np.nan, np.float32)
     if held.any():
-        reduced = _reduced(holding[held], dimensions, constructicon.threads)
+        reduced = _reduced(holding, np.flatnonzero(held), dimensions)
         norms = np.linalg.norm(reduced, axis=1, keepdims=True)
         # A target with nothing in the kept dimensions has only rounding error for a direction.
         vectors[held] = reduced / np.where(norms > 1e-4 * norms.max(), norms, np.nan)
     return vectors, held
 
 
-def _reduced(holding: Any, dimensions: int, threads: int) -> Matrix:
-    """U·Σ of the targets' PPMI.
+def _reduced(holding: "_Holding", rows: Places, dimensions: int) -> Matrix:
+    """U·Σ of the PPMI of the targets in `rows`.
 
     Up to half of the targets are *twins*, which occur in the very same sentences, as [the _NOUN]
     and [the @obj] may. A matrix with one row for each set of twins has the same singular vectors,
     except those that tell twins apart. Their singular value is the PPMI of two twins, which only
     in a tiny sample is large enough to be kept. Then the whole matrix is used.
     """
-    sentences = (row.tobytes() for row in np.split(holding.indices, holding.indptr[1:-1]))
-    first, set_of = distinct(sentences)
+    first, set_of = distinct(holding.digests[row] for row in rows)
     twins = np.bincount(set_of).astype(np.float32)
-    matrix = _ppmi(holding[first], twins, threads)
+    matrix = _ppmi(holding, rows[first], twins)
     between_twins = matrix.diagonal().copy()
     matrix *= np.sqrt(twins)
     matrix *= np.sqrt(twins)[:, None]
@@ -129,15 +135,38 @@ def _reduced(holding: Any, dimensions: int, threads: int) -> Matrix:
     if least_kept > between_twins[twins > 1].max(initial=-1):
         return np.asarray((reduced / np.sqrt(twins)[:, None])[set_of])
     del matrix
-    matrix = _ppmi(holding, np.ones(len(set_of), np.float32), threads)
+    matrix = _ppmi(holding, rows, np.ones(len(rows), np.float32))
     np.fill_diagonal(matrix, 0)
     return reduce(matrix, dimensions)
 
 
-def _ppmi(holding: Any, twins: Matrix, threads: int) -> Matrix:
+def _ppmi(holding: "_Holding", rows: Places, twins: Matrix) -> Matrix:
     """Each row stands for that many twins, and the diagonal holds the PPMI of two of them."""
-    counts, frequency = cooccurrences(holding, threads), np.diff(holding.indptr)
+    frequency = holding.frequency[rows]
+    counts = cooccurrences((each[rows] for each in holding), len(rows), holding.threads)
     np.fill_diagonal(counts, frequency)
-    in_sentence = holding.T @ twins.astype(float)
-    sums = holding @ in_sentence - frequency  # no target is its own context
+    # Summed in float64, where whole numbers stay exact. No target is its own context.
+    sums = np.einsum("ij,j", counts, twins, dtype=np.float64) - frequency
     return weigh_by_ppmi(counts, sums, sums @ twins)
+
+
+class _Holding:
+    """Which sentences hold each target. It can be read again and again, a stretch at a time."""
+
+    def __init__(self, constructicon: Constructicon, targets: Catenae) -> None:
+        self.threads = constructicon.threads
+        self._find = partial(constructicon.stretches_holding, targets)
+        is_small = len(constructicon.forest.parent) <= _MOST_WORDS_KEPT
+        self._kept = list(self._find()) if is_small else None
+        self.frequency = np.zeros(len(targets), np.int64)
+        hashes = [sha256() for _ in range(len(targets))]
+        for stretch in self:
+            self.frequency += np.diff(stretch.indptr)
+            sentences = stretch.indices.astype(np.int32, copy=False)
+            for so_far, (start, end) in zip(hashes, pairwise(stretch.indptr), strict=True):
+                so_far.update(sentences[start:end].tobytes() + _END_OF_STRETCH)
+        self.digests = [each.digest() for each in hashes]
+        """Equal for targets that are in the very same sentences."""
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._kept or self._find())

@@ -27,6 +27,8 @@ from ..text.storage import (
 )
 
 if TYPE_CHECKING:
+    import pyarrow as pa
+
     from ..text.treebank import Treebank
 
 MODEL = "model"
@@ -137,7 +139,9 @@ def find_new_sentences(job: Job, text: Artifact, known: list[Artifact]) -> None:
 
     new = load_table(text.path, ["text"])["text"].unique()
     for other in known:
-        new = new.filter(pc.invert(pc.is_in(new, load_table(other.path, ["text"])["text"])))
+        theirs = load_table(other.path, ["text"])["text"]
+        shared = theirs.filter(pc.is_in(theirs, new))  # so that an input is not hashed each time
+        new = new.filter(pc.invert(pc.is_in(new, shared)))
     save_text(job.folder, table_of_sentences(new.to_pylist()))
 
 
@@ -149,14 +153,19 @@ def parse(job: Job, parsing: Parsing, text: Artifact, shard: int, shards: int) -
 
 @action(1)
 def join_trees(job: Job, shards: list[Artifact]) -> None:
-    _joined(shards).save(job.folder)
+    from ..text.treebank import Treebank
+
+    Treebank.join([Treebank.load(shard.path) for shard in shards]).save(job.folder)
 
 
 @action(2)
 def gather_trees(job: Job, text: Artifact, parsed: list[Artifact]) -> None:
     import pyarrow.compute as pc
 
-    pool, wanted = _joined(parsed), load_table(text.path, ["text"])["text"]
+    from ..text.treebank import Treebank
+
+    wanted = load_table(text.path, ["text"])["text"]
+    pool = Treebank.join([_trees_among(wanted, each) for each in parsed])
     treebank = pool.take(pc.index_in(wanted, value_set=pool.sentences["text"]).to_numpy())
     treebank.save(job.folder)
     unparsed = int((~treebank.parsed).sum())
@@ -174,8 +183,9 @@ def read_trees(job: Job, corpus: Corpus) -> None:
 @action(2)
 def count_catenae(job: Job, treebank: Artifact, rules: Rules) -> None:
     from ..catenae.constructicon import Constructicon
+    from ..text.treebank import Treebank
 
-    constructicon = Constructicon(_joined([treebank]), rules, job.threads)
+    constructicon = Constructicon(Treebank.load(treebank.path), rules, job.threads)
     # The lists of the method are stored; a metric that asks for others has them counted then.
     constructicon.top(10_000)
     for kind in ("lexical", "partial", "abstract"):
@@ -184,7 +194,11 @@ def count_catenae(job: Job, treebank: Artifact, rules: Rules) -> None:
     Findings({"share_counted": constructicon.forest.share_counted}).save(job.folder)
 
 
-def _joined(treebanks: list[Artifact]) -> "Treebank":
+def _trees_among(sentences: "pa.ChunkedArray", parsed: Artifact) -> "Treebank":
+    import pyarrow.compute as pc
+
     from ..text.treebank import Treebank
 
-    return Treebank.join([Treebank.load(each.path) for each in treebanks])
+    treebank = Treebank.load(parsed.path)
+    is_wanted = pc.is_in(treebank.sentences["text"], sentences).to_numpy()
+    return treebank if is_wanted.all() else treebank.take(is_wanted.nonzero()[0])

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from ..text.conllu import conllu_blocks
+from ..text.conllu_writing import conllu_blocks
 from ..text.treebank import Treebank
 from .matches import Line, Matches
 from .nodes import ANCHOR_FORM

@@ -30,6 +30,19 @@ class Frames:
 
     @classmethod
     def of(cls, treebank: Treebank) -> Self:
+        words, sentences, written = [], [], []
+        words_before = sentences_before = 0
+        for part in treebank.parts():
+            frames = cls._of_part(part)
+            words.append(frames.words + words_before)
+            sentences.append(frames.sentences + sentences_before)
+            written.append(frames.written)
+            words_before += len(part.words)
+            sentences_before += len(part)
+        return cls(np.concatenate(words), np.concatenate(sentences), pa.concat_arrays(written))
+
+    @classmethod
+    def _of_part(cls, treebank: Treebank) -> Self:
         relation, tag = treebank.column("relation"), treebank.column("upos")
         parents = treebank.parents
         dependents = np.flatnonzero(_is_counted(treebank) & (parents != np.arange(len(parents))))
@@ -51,7 +64,7 @@ class Frames:
         place = np.concatenate([np.zeros_like(heads), 1 + heads, 1 + dependents])
         order = np.argsort(owner * (len(parents) + 1) + place, kind="stable")
         parts = pa.array(labels, pa.large_string()).take(label[order])
-        written = join_runs(parts, sizes[heads] + 2, " ")
+        written = join_runs(parts, sizes[heads] + 2, " ").dictionary_encode()
         return cls(heads, treebank.sentence_of_words[heads], written)
 
     @property

@@ -44,16 +44,19 @@ class Repertoire:
 
     @classmethod
     def of(cls, input: Treebank, known_from: int = KNOWN_FROM) -> Self:
-        wording, frames = Wording.of(input), Frames.of(input)
+        wording = Wording.of(input)
+        sentences, words = wording.sentences, pc.unique(wording.words).dictionary_decode()
+        del wording  # the input may be huge
+        frames = Frames.of(input)
         kinds = frames.written.dictionary
-        sentence = wording.sentences.indices.to_numpy().astype(np.int64)[frames.sentences]
-        pairs = (sentence * len(kinds) + frames.codes)[input.parsed[frames.sentences]]
-        counts = np.bincount(pc.unique(pairs).to_numpy() % len(kinds), minlength=len(kinds))
-        return cls(
-            wording.sentences.dictionary,
-            wording.words.dictionary.take(wording.words.indices.unique()),
-            kinds.filter(counts >= known_from),
-        )
+        pairs = sentences.indices.to_numpy().astype(np.int64)[frames.sentences]
+        pairs *= len(kinds)
+        pairs += frames.written.indices.to_numpy()
+        pairs = pairs[input.parsed[frames.sentences]]
+        pairs.sort()
+        distinct = pairs[np.diff(pairs, prepend=-1) != 0]
+        counts = np.bincount(distinct % len(kinds), minlength=len(kinds))
+        return cls(sentences.dictionary, words, kinds.filter(counts >= known_from))
 
     def is_new(self, treebank: Treebank) -> NDArray[np.bool_]:
         """Whether its words are those of no input sentence. A new one may stand several times."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple, Self, overload
 
@@ -11,11 +12,13 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from ..base.parquet import write_table
+from .packing import joined
 from .sentences import attach_punctuation
 from .trees import Sentence, Token
 
 _TOKEN_FIELDS = ("form", "lemma", "upos", "xpos", "feats", "relation")
 _NO_SPACE = "SpaceAfter=No"
+_PART_WORDS = 1_000_000
 UNPARSED = "unparsed"
 """The relation of every word in a sentence that its parser gave up on."""
 
@@ -104,8 +107,21 @@ class Treebank:
 
     def column(self, name: str) -> Column:
         """One attribute of all words, as `codes` into a list of distinct `values`."""
-        array = self.words[name].combine_chunks().dictionary_encode()
-        return Column(array.indices.to_numpy(), array.dictionary.to_pylist())
+        coded = self.words[name].combine_chunks().dictionary_encode()
+        return Column(np.asarray(coded.indices.to_numpy(), np.int32), coded.dictionary.to_pylist())
+
+    def parts(self) -> Iterator[Self]:
+        """The sentences in order, about a million words at a time, and with nothing copied.
+
+        There is always a part, if only an empty one. A column has the same `values` in all.
+        """
+        words, word_ends = self.words.unify_dictionaries(), np.cumsum(self.lengths, dtype=np.int64)
+        cuts = np.searchsorted(word_ends, range(_PART_WORDS, len(words), _PART_WORDS))
+        start = 0
+        for first, last in pairwise([0, *np.unique(cuts[cuts > 0]).tolist(), len(self)]):
+            end = int(word_ends[last - 1]) if last else 0
+            yield type(self)(words[start:end], self.sentences[first:last])
+            start = end
 
     def split(self, name: str) -> Iterator[list[Any]]:
         """One attribute of the words, as a list for each sentence."""
@@ -118,7 +134,7 @@ class Treebank:
         texts = self.texts
         if not all(texts):
             columns = (self.split(name) for name in ("form", "misc", "multiword"))
-            texts = [text or _joined(*words) for text, *words in zip(texts, *columns, strict=True)]
+            texts = [text or _written(*words) for text, *words in zip(texts, *columns, strict=True)]
         notes = self.column("misc").values + self.column("multiword").values
         records_spacing = any(_NO_SPACE in note for note in notes)
         return texts if records_spacing else [attach_punctuation(text) for text in texts]
@@ -127,15 +143,18 @@ class Treebank:
         """The given sentences, in the given order."""
         chosen = np.asarray(sentences, dtype=np.int64)
         lengths = self.lengths[chosen]
+        # Indices of 32 bits, since they take more room than any column does.
         shift = self.starts[chosen] - (np.cumsum(lengths) - lengths)
-        words = np.repeat(shift, lengths) + np.arange(lengths.sum())
+        words = np.repeat(shift.astype(np.int32), lengths)
+        words += np.arange(len(words), dtype=np.int32)
         return type(self)(self.words.take(words), self.sentences.take(chosen))
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
-        words = pa.concat_tables([part.words for part in parts]).unify_dictionaries()
+        names = parts[0].words.column_names
+        words = {name: joined([part.words[name] for part in parts]) for name in names}
         sentences = [part.sentences for part in parts]  # only some may have columns of comments
-        return cls(words, pa.concat_tables(sentences, promote_options="default"))
+        return cls(pa.table(words), pa.concat_tables(sentences, promote_options="default"))
 
     def save(self, folder: Path) -> None:
         write_table(self.words, folder / "words.parquet")
@@ -143,11 +162,15 @@ class Treebank:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        words = pq.ParquetFile(folder / "words.parquet").read().unify_dictionaries()
-        return cls(words, pq.ParquetFile(folder / "sentences.parquet").read())
+        with pq.ParquetFile(folder / "words.parquet") as file:
+            names = file.schema_arrow.names
+            words = {name: joined(file.read([name]).columns) for name in names}
+        pa.default_memory_pool().release_unused()  # what unpacking took
+        with pq.ParquetFile(folder / "sentences.parquet") as file:
+            return cls(pa.table(words), file.read())
 
 
-def _joined(forms: list[str], notes: list[str], tokens: list[str]) -> str:
+def _written(forms: list[str], notes: list[str], tokens: list[str]) -> str:
     text, covered = "", 0
     for position, (form, note, token) in enumerate(zip(forms, notes, tokens, strict=True), 1):
         if position <= covered:

@@ -28,13 +28,19 @@ class Wording:
 
     @classmethod
     def of(cls, treebank: Treebank) -> Self:
-        forms = treebank.column("form")
-        is_word = forms.where([has_word(form) for form in forms.values])
-        lowered = pa.array([form.lower() for form in forms.values], pa.large_string())
-        words = lowered.dictionary_encode().take(forms.codes[is_word])
-        lengths = np.bincount(treebank.sentence_of_words[is_word], minlength=len(treebank))
-        # A form may hold a space, but never a tab.
-        return cls(words, lengths, join_runs(words.dictionary_decode(), lengths, "\t"))
+        forms = treebank.column("form").values
+        has_letters = [has_word(form) for form in forms]
+        lowered = pa.array([form.lower() for form in forms], pa.large_string()).dictionary_encode()
+        words, lengths, sentences = [], [], []
+        for part in treebank.parts():
+            column = part.column("form")
+            is_word = column.where(has_letters)
+            words.append(lowered.take(column.codes[is_word]))
+            lengths.append(np.bincount(part.sentence_of_words[is_word], minlength=len(part)))
+            # A form may hold a space, but never a tab.
+            sentences.append(join_runs(words[-1].dictionary_decode(), lengths[-1], "\t"))
+        numbered = pa.chunked_array(sentences).dictionary_encode().combine_chunks()
+        return cls(pa.concat_arrays(words), np.concatenate(lengths), numbered)
 
     @property
     def distinct(self) -> NDArray[np.intp]:
@@ -43,7 +49,7 @@ class Wording:
         return np.sort(first)
 
 
-def join_runs(strings: pa.Array, lengths: NDArray[np.int64], between: str) -> pa.DictionaryArray:
-    """One string for each run of `strings`, with the distinct ones numbered."""
+def join_runs(strings: pa.Array, lengths: NDArray[np.int64], between: str) -> pa.Array:
+    """One string for each run of `strings`."""
     runs = pa.LargeListArray.from_arrays(np.append(0, np.cumsum(lengths)), strings)
-    return pc.binary_join(runs, pa.scalar(between, pa.large_string())).dictionary_encode()
+    return pc.binary_join(runs, pa.scalar(between, pa.large_string()))

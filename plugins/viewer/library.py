@@ -18,7 +18,6 @@ from .standing import Standing
 
 _ROOM_FOR_BULK, _ROOM_FOR_RESULTS = 850_000_000, 200_000_000
 _SEARCH_BYTES_A_WORD = 28  # what a search keeps beside a treebank
-_SPARSE_COLUMNS = ("lemma", "xpos", "feats", "misc", "multiword")
 _USUALLY_KNOWN_FROM = 3
 DAMAGE = (OSError, pa.ArrowException)
 """What reading a missing or damaged file raises."""
@@ -71,7 +70,7 @@ class Library:
             if entry.sample.stage:
                 self.text(entry)  # whose lack would be the cause
             raise self.remedies.for_trees(entry)
-        return self._bulk.get(("trees", entry), lambda: _packed(_unread(entry).treebank), _bytes_of)
+        return self._bulk.get(("trees", entry), lambda: _unread(entry).treebank, _bytes_of)
 
     def constructicon(self, entry: Entry) -> harness.Constructicon:
         def read() -> harness.Constructicon:
@@ -152,17 +151,6 @@ def _known_from(run: harness.Run) -> int:
             if metric["plugin"] == "frames":
                 return int(metric["known_from"])
     return _USUALLY_KNOWN_FROM
-
-
-def _packed(trees: harness.Treebank) -> harness.Treebank:
-    """With one byte a word, and not four, for the columns that have few values."""
-    words = trees.words
-    for name in _SPARSE_COLUMNS:
-        column = words[name]
-        if all(len(chunk.dictionary) < 128 for chunk in column.chunks):
-            packed = column.cast(pa.dictionary(pa.int8(), pa.string()))
-            words = words.set_column(words.column_names.index(name), name, packed)
-    return replace(trees, words=words)
 
 
 def _bytes_of(trees: harness.Treebank) -> int:

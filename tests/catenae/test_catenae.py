@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 from support import reference
+from support.portions import portions_of
 from support.reference import treebank
 
 import harness
@@ -68,6 +69,7 @@ def test_all_catenae_equal_the_reference(trees, way, size, length):
     st.integers(1, 3),
     st.integers(1, 3),
 )
+@portions_of(60)
 def test_top_and_bottom_lists_equal_the_reference(trees, way, n, kind, least, threads):
     trees = trees + trees[:3] * 3  # repeats give the pruning something to do
     frequent = {c: v for c, v in reference.constructicon(trees, way).items() if v[0] >= least}
@@ -81,6 +83,7 @@ def test_top_and_bottom_lists_equal_the_reference(trees, way, n, kind, least, th
 
 @settings(max_examples=40)
 @given(trees, trees, ways, st.integers(1, 3))
+@portions_of(9)
 def test_look_ups_equal_the_reference(trees, others, way, threads):
     expected = reference.constructicon(trees, way)
     wanted = [*reference.constructicon(others), "[never seen]", "[a a]"]
@@ -92,6 +95,7 @@ def test_look_ups_equal_the_reference(trees, others, way, threads):
 
 @settings(max_examples=25)
 @given(trees, st.integers(1, 7))
+@portions_of(9)
 def test_sentences_examples_and_prefixes_equal_the_reference(trees, prefix):
     constructicon = counted(trees)
     catenae, own = constructicon.top(50), [reference.constructicon([tree]) for tree in trees]

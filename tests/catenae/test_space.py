@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from pytest import approx
 from support import reference
+from support.portions import portions_of
 
 import harness
 from harness.catenae import vectors
@@ -21,7 +22,7 @@ def small():
 def test_the_space_equals_a_dense_one(small, dimensions):
     trees, constructicon, targets = small
     counts, ppmi, cosines = reference.space(trees, targets.spellings.to_pylist(), dimensions)
-    found = vectors.cooccurrences(constructicon.sentences_holding(targets), threads=2)
+    found = vectors.cooccurrences(constructicon.stretches_holding(targets), len(targets), threads=2)
     assert (found == counts).all()
     assert np.abs(vectors.weigh_by_ppmi(found, counts.sum(1), counts.sum()) - ppmi).max() < 1e-5
     space = harness.Space.build(constructicon, harness.Targets(targets, dimensions))
@@ -32,6 +33,17 @@ def test_the_space_equals_a_dense_one(small, dimensions):
     assert [cosine for _, cosine in nearest] == approx(sorted(cosines[place])[-2:-7:-1], abs=1e-3)
     for catena, cosine in nearest:
         assert cosines[place, spellings.index(catena)] == approx(cosine, abs=1e-3)
+
+
+def test_a_large_sample_has_the_same_space_and_pairs_by_portions(small):
+    _, whole, catenae = small
+    targets = harness.Targets(catenae, 20)
+    expected = harness.Space.build(whole, targets).vectors, targets.minimal_pairs(whole)
+    with portions_of(300):
+        by_portions = harness.Constructicon(whole.forest, threads=2)
+        assert len(list(by_portions.stretches_holding(catenae))) > 4
+        assert np.array_equal(harness.Space.build(by_portions, targets).vectors, expected[0])
+        assert np.array_equal(targets.minimal_pairs(by_portions), expected[1])
 
 
 def test_every_catena_has_the_nearest_others_as_its_stored_neighbours(small):

@@ -4,6 +4,7 @@ import unicodedata
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support.portions import portions_of
 
 import harness
 from harness import HarnessError, Treebank, conllu_blocks, parse_conllu, read_conllu
@@ -149,3 +150,43 @@ def test_a_mutated_file_gives_trees_or_a_clear_error(tmp_path_factory, drawn, ch
     else:
         assert len(trees.written()) == len(trees)
         assert forms(parse_conllu("".join(conllu_blocks(trees)))) == forms(trees)
+
+
+def test_more_values_than_one_byte_holds_survive_joining_and_saving(tmp_path):
+    words = [f"w{number}" for number in range(300)]
+    parts = [parse_conllu("".join(block((1, w, 0)) for w in words[n : n + 128])) for n in (0, 100)]
+    rest = parse_conllu("".join(block((1, word, 0)) for word in words))
+    harness.Treebank.join([*parts, rest]).save(tmp_path)
+    expected = [*words[:128], *words[100:228], *words]
+    assert forms(harness.Treebank.load(tmp_path)) == [[word] for word in expected]
+
+
+@pytest.mark.parametrize("size", [1, 3, 100])
+def test_documents_and_speakers_run_on_from_part_to_part(tmp_path, size):
+    said = [(1, "Mother"), (0, "Mother"), (0, "Target_Child"), (0, "Mother"), (1, "Mother")]
+    with (tmp_path / "a.conllu").open("w") as file:
+        for number, (starts_document, role) in enumerate(said):
+            file.write("# newdoc\n" if starts_document else "")
+            file.write(f"# speaker_role = {role}\n" + block((1, f"w{number}", 0), (2, "too", 1)))
+    with portions_of(size):
+        corpus = harness.open_corpus(tmp_path / "a.conllu")
+        read = [each[:2] for each in corpus.records() if isinstance(each, harness.Utterance)]
+        assert read == [("w0 too", 1), ("w1 too", 1), ("w3 too", 1), ("w4 too", 2)]
+        assert [words[0] for words in forms(corpus.trees())] == ["w0", "w1", "w3", "w4"]
+
+
+@pytest.mark.parametrize(
+    ("comment", "value"),
+    [
+        ("# role = a = b: c", "a = b: c"),
+        ("#Role: a = b", "a = b"),
+        ("# role id=a", "a"),
+        ("# role", ""),
+        ("# roles = a", None),
+        ("# note = role: a", None),
+    ],
+)
+def test_a_comment_gives_its_value(tmp_path, comment, value):
+    (tmp_path / "a.conllu").write_text(f"{TWO}{comment}\n{block((1, 'a', 0))}")
+    read = harness.read_conllu(tmp_path / "a.conllu", comments=["role"])
+    assert read.sentences["role"].to_pylist() == [None, None, value]

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import frames as plain
 from support.frames import written
+from support.portions import portions_of
 from support.reference import treebank
 
 import harness
@@ -62,6 +63,7 @@ def test_a_later_format_is_refused(tmp_path, monkeypatch):
 
 @settings(max_examples=40)
 @given(st.lists(plain.tree(), min_size=4, max_size=14), st.integers(1, 3))
+@portions_of(7)
 def test_it_equals_the_plain_reference(trees, known_from):
     input, sample = trees[:-3], treebank(trees)
     with tempfile.TemporaryDirectory() as folder:

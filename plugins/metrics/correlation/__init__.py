@@ -60,13 +60,14 @@ class CatenaeCorrelation(harness.Metric, default=True):
         from .listings import input_listings
         from .vocabulary import save_vocabulary
 
+        tables = input_listings(input, self.top)  # before the treebank takes up memory
         save_vocabulary(input.treebank, job.folder)
         if input.sample_words < _FEWEST_WORDS:
             logging.getLogger("harness").warning(
                 f"Samples of under {_FEWEST_WORDS:,} words make ρ unreliable: gibberish can "
                 "outscore real text. Bring a corpus of 50,000 words or more."
             )
-        return harness.Findings(tables=input_listings(input, self.top))
+        return harness.Findings(tables=tables)
 
     def measure_stages(self, series: harness.Series) -> harness.Findings:
         from .stages import compare_stages

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+from numpy.typing import NDArray
 
 from harness import Frames, Repertoire, Treebank, Wording
 
@@ -25,18 +26,17 @@ class Standard:
 
     @classmethod
     def of(cls, input: Treebank, held_out: Treebank | None, known_from: int) -> Self:
-        repertoire, wording = Repertoire.of(input, known_from), Wording.of(input)
-        distinct = wording.distinct
-        lengths, source = wording.lengths[distinct], "the input's distinct sentences"
+        repertoire = Repertoire.of(input, known_from)
+        distinct, own_lengths = _distinct_with_lengths(input)
+        lengths, source = own_lengths, "the input's distinct sentences"
         if held_out is not None:
             new = new_sentences(held_out, repertoire)
             if len(new) >= _FEWEST_FOR_WEIGHTS:
                 lengths, source = Wording.of(new).lengths, "the held-out text's new sentences"
         weights = LengthWeights.of(lengths, source)
 
-        is_wanted = weights.span.holds(wording.lengths) & input.parsed
-        wanted = input.take(distinct[is_wanted[distinct]])
-        frames = Frames.of(wanted)
+        wanted = distinct[weights.span.holds(own_lengths) & input.parsed[distinct]]
+        frames = Frames.of(input.take(wanted))
         offsets = np.searchsorted(frames.sentences, np.arange(len(wanted) + 1))
         to_span = pa.LargeListArray.from_arrays(offsets, frames.written.dictionary_decode())
         return cls(repertoire, weights, to_span)
@@ -51,6 +51,12 @@ class Standard:
         with pq.ParquetFile(folder / _FILE) as file:
             to_span = file.read(use_threads=False)["frames"].combine_chunks()
         return cls(Repertoire.load(folder), LengthWeights.load(folder), to_span)
+
+
+def _distinct_with_lengths(treebank: Treebank) -> tuple[NDArray[np.intp], NDArray[np.int64]]:
+    wording = Wording.of(treebank)
+    distinct = wording.distinct
+    return distinct, wording.lengths[distinct]
 
 
 def new_sentences(treebank: Treebank, repertoire: Repertoire) -> Treebank:

@@ -1,5 +1,6 @@
 """The input's sentences, n-grams and words, without case or punctuation."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -14,6 +15,7 @@ from harness import Mean, Undefined
 
 _LONGEST = 5
 _ABSENT = -1
+_SENTENCES_AT_ONCE = 200_000
 
 
 class _Words:
@@ -25,13 +27,15 @@ class _Words:
         bare = pc.replace_substring_regex(pc.utf8_lower(coded.dictionary), r"^\pP+|\pP+$", "")
         is_word = pc.match_substring_regex(bare, r"[\pL\pN]").take(coded.indices)
         self.forms = bare.take(coded.indices.filter(is_word))
-        self.sentence = pc.list_parent_indices(tokens).filter(is_word).to_numpy()
+        self.sentence = pc.list_parent_indices(tokens).filter(is_word).to_numpy().astype(np.int32)
         offsets = np.searchsorted(self.sentence, np.arange(len(sentences) + 1)).astype(np.int32)
         self.sentences = pc.binary_join(pa.ListArray.from_arrays(offsets, self.forms), " ")
 
-    def starts(self, n: int) -> NDArray[np.intp]:
-        """Where `n` words of one sentence begin."""
-        return np.flatnonzero(self.sentence[: 1 - n] == self.sentence[n - 1 :])
+
+def _in_parts(sentences: list[str]) -> Iterator[_Words]:
+    """An input may be too large to work on at once. An empty text has one part."""
+    for start in range(0, max(1, len(sentences)), _SENTENCES_AT_ONCE):
+        yield _Words(sentences[start : start + _SENTENCES_AT_ONCE])
 
 
 @dataclass(frozen=True)
@@ -44,17 +48,20 @@ class KnownWording:
 
     @classmethod
     def of(cls, input: list[str], held_out: list[str]) -> Self:
-        text = _Words(input)
-        known = cls(
-            text.sentences.unique(), text.forms.unique(), _Words(held_out).forms.unique(), []
+        sentences, forms, sentence_of_words = [], [], []
+        for text in _in_parts(input):
+            sentences.append(text.sentences)
+            forms.append(text.forms.dictionary_encode())
+            sentence_of_words.append(text.sentence)
+        coded = pa.chunked_array(forms).unify_dictionaries().chunks
+        vocabulary, words = coded[0].dictionary, [part.indices.to_numpy() for part in coded]
+        held_out_words = pa.chunked_array([text.forms.unique() for text in _in_parts(held_out)])
+        return cls(
+            sentences=pa.chunked_array(sentences).unique(),
+            words=vocabulary,
+            held_out_words=held_out_words.unique(),
+            ngrams=_known_ngrams(words, sentence_of_words, len(vocabulary)),
         )
-        words = numbers = known._numbered(text)
-        for n in range(2, _LONGEST + 1):
-            starts, keys = known._keys(text, n, numbers, words)
-            numbers = np.full(len(words), _ABSENT)
-            distinct, numbers[starts] = np.unique(keys, return_inverse=True)
-            known.ngrams.append(distinct)
-        return known
 
     def novelty_of(self, sentences: list[str]) -> dict[str, Mean | Undefined]:
         text = _Words(sentences)
@@ -66,7 +73,7 @@ class KnownWording:
             shares["novel_sentences"] = Undefined("the sample has no sentence")
         words = numbers = self._numbered(text)
         for n, known in enumerate(self.ngrams, 2):
-            starts, keys = self._keys(text, n, numbers, words)
+            starts, keys = _keys(n, numbers, words, text.sentence, len(self.words))
             places = np.searchsorted(known, keys)
             novel = (keys == _ABSENT) | (np.append(known, _ABSENT)[places] != keys)
             numbers = np.full(len(words), _ABSENT)
@@ -93,14 +100,36 @@ class KnownWording:
         numbers = pc.index_in(text.forms, value_set=self.words).fill_null(_ABSENT)
         return np.asarray(numbers, np.int64)
 
-    def _keys(
-        self, text: _Words, n: int, shorter: NDArray[Any], words: NDArray[Any]
-    ) -> tuple[NDArray[Any], NDArray[Any]]:
-        """Where the n-grams start, and their keys, given the number of each (n − 1)-gram."""
-        starts = text.starts(n)
-        first, last = shorter[starts], words[starts + n - 1]
-        known = (first != _ABSENT) & (last != _ABSENT)
-        return starts, np.where(known, first * len(self.words) + last, _ABSENT)
+
+def _known_ngrams(
+    words: list[NDArray[Any]], sentence: list[NDArray[Any]], vocabulary: int
+) -> list[NDArray[np.int64]]:
+    """`KnownWording.ngrams`, from each part's numbered words and the sentence of each."""
+    ngrams, numbers = [], list(words)
+    for n in range(2, _LONGEST + 1):
+        distinct = []
+        for part in range(len(words)):
+            starts, keys = _keys(n, numbers[part], words[part], sentence[part], vocabulary)
+            numbers[part] = np.full(len(words[part]), _ABSENT, np.int32)
+            own, numbers[part][starts] = np.unique(keys, return_inverse=True)
+            distinct.append(own)
+        every = np.concatenate(distinct)
+        every.sort()
+        ngrams.append(every[np.diff(every, prepend=_ABSENT) != 0])
+        for part, own in enumerate(distinct):  # from numbers within the part to those in the whole
+            in_whole = np.append(np.searchsorted(ngrams[-1], own), _ABSENT).astype(np.int32)
+            numbers[part] = in_whole[numbers[part]]
+    return ngrams
+
+
+def _keys(
+    n: int, shorter: NDArray[Any], words: NDArray[Any], sentence: NDArray[Any], vocabulary: int
+) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Where the n-grams start, and their keys, given the number of each (n − 1)-gram."""
+    starts = np.flatnonzero(sentence[: 1 - n] == sentence[n - 1 :])
+    first, last = shorter[starts].astype(np.int64), words[starts + n - 1]
+    known = (first != _ABSENT) & (last != _ABSENT)
+    return starts, np.where(known, first * vocabulary + last, _ABSENT)
 
 
 def _lacking(known: pa.Array, found: pa.Array) -> NDArray[np.bool_]:

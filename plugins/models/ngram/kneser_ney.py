@@ -39,22 +39,24 @@ class KneserNey:
     def fit(cls, stream: Integers, order: int, discount: float | None = None) -> Self:
         vocabulary, tokens = int(stream.max()) + 1, stream[1:]
         keys, suffixes, ends = [np.array([ABSENT])], [np.array([ABSENT])], [1]
-        longest = np.full(len(tokens), _ROOT)  # the longest n-gram so far that ends at each token
-        contexts = longest.copy()
+        # The longest n-gram so far that ends at each token.
+        longest = np.full(len(tokens), _ROOT, np.int32)
+        contexts: Integers = longest.copy()
         for length in range(1, order + 1):
-            places = np.flatnonzero(contexts != ABSENT)
-            if not len(places):  # no sentence is this long
+            has_context = contexts != ABSENT
+            if not has_context.any():  # no sentence is this long
                 break
-            distinct, which = _unique(contexts[places] * vocabulary + tokens[places])
+            distinct, which = _unique(_key(contexts[has_context], tokens[has_context], vocabulary))
             keys.append(distinct)
-            suffixes.append(np.empty(len(distinct), np.int64))
-            suffixes[-1][which] = longest[places]
-            nodes = np.full(len(tokens), ABSENT)
-            nodes[places] = longest[places] = which + ends[-1]
+            suffixes.append(np.empty(len(distinct), np.int32))
+            suffixes[-1][which] = longest[has_context]
+            nodes = np.full(len(tokens), ABSENT, np.int32)
+            nodes[has_context] = longest[has_context] = which + ends[-1]
             ends.append(ends[-1] + len(distinct))
             contexts = _next_contexts(nodes, stream, length)
         suffix = np.concatenate(suffixes)
-        counts = np.bincount(np.append(longest, suffix[1:]), minlength=len(suffix))
+        counts = np.bincount(longest, minlength=len(suffix))
+        counts += np.bincount(suffix[1:], minlength=len(suffix))
         discounts = [
             (discount,) * 3 if discount else _estimate_discounts(counts[start:end])
             for start, end in pairwise(ends)
@@ -137,7 +139,7 @@ class KneserNey:
         return np.searchsorted(self.keys, np.arange(len(self.keys) + 1) * self.vocabulary)
 
     def _children(self, parents: Integers, tokens: Integers) -> Integers:
-        wanted = parents * self.vocabulary + tokens
+        wanted = _key(parents, tokens, self.vocabulary)
         found = np.minimum(np.searchsorted(self.keys, wanted), len(self.keys) - 1)
         seen = (tokens != ABSENT) & (tokens < self.vocabulary) & (self.keys[found] == wanted)
         return np.where(seen, found, ABSENT)
@@ -172,17 +174,24 @@ class KneserNey:
         return nodes
 
 
-def _next_contexts(nodes: Integers, stream: Integers, length: int) -> NDArray[np.int64]:
+def _key(parents: Integers, tokens: Integers, vocabulary: int) -> NDArray[np.int64]:
+    keys = parents.astype(np.int64)
+    keys *= vocabulary  # in place, as there may be one for each token of the input
+    keys += tokens
+    return keys
+
+
+def _next_contexts(nodes: Integers, stream: Integers, length: int) -> Integers:
     """Each token's context of `length`, given the n-gram of that length that ends at each."""
     at_start = _SENTENCE_START if length == 1 else ABSENT
     return np.where(stream[:-1] == 0, at_start, np.roll(nodes, 1))
 
 
-def _unique(keys: Integers) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+def _unique(keys: Integers) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
     """As `np.unique` with its inverse, but it sorts only the distinct keys."""
     hashed = pa.array(keys).dictionary_encode()
     distinct, ranks = np.unique(hashed.dictionary.to_numpy(), return_inverse=True)
-    return distinct, ranks[hashed.indices.to_numpy()]
+    return distinct, ranks.astype(np.int32)[hashed.indices.to_numpy()]
 
 
 def _estimate_discounts(counts: Integers) -> tuple[float, ...]:

@@ -18,6 +18,7 @@ END = ""
 # A clean sentence holds no control character, so these two cannot clash with its text.
 _BREAK = "\n"
 _GLUE = "\x01"  # on the side where a mark touches its word
+_SENTENCES_AT_ONCE = 100_000
 
 
 class Coded(NamedTuple):
@@ -28,16 +29,24 @@ class Coded(NamedTuple):
 
 
 def encode(sentences: Sequence[str], unit: Unit) -> Coded:
-    lines = ["", *sentences, ""]
-    if unit == "characters":
-        points = np.frombuffer(_BREAK.join(lines).encode("utf-32-le"), np.uint32)
-        coded = pa.array(points).dictionary_encode()
-        return Coded([END, *map(chr, coded.dictionary[1:].to_pylist())], coded.indices.to_numpy())
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
     numbered = cache(lambda word: [numbers[token] for token in _tokens_of(word)])
-    words = f" {_BREAK} ".join(lines).split(" ")
-    stream = np.fromiter(chain.from_iterable(map(numbered, words)), np.int32)
-    return Coded(list(numbers), stream)
+    pieces = [np.array([numbers[END]], np.int32)]
+    for start in range(0, len(sentences), _SENTENCES_AT_ONCE):
+        lines = [*sentences[start : start + _SENTENCES_AT_ONCE], ""]
+        if unit == "characters":
+            pieces.append(_numbered_characters(_BREAK.join(lines), numbers))
+        else:
+            words = f" {_BREAK} ".join(lines).split(" ")
+            pieces.append(np.fromiter(chain.from_iterable(map(numbered, words)), np.int32))
+    return Coded(list(numbers), np.concatenate(pieces))
+
+
+def _numbered_characters(text: str, numbers: defaultdict[str, int]) -> NDArray[np.int32]:
+    coded = pa.array(np.frombuffer(text.encode("utf-32-le"), np.uint32)).dictionary_encode()
+    characters = map(chr, coded.dictionary.to_pylist())
+    own_numbers = [numbers[END if each == _BREAK else each] for each in characters]
+    return np.asarray(np.take(own_numbers, coded.indices.to_numpy()), np.int32)
 
 
 def join(tokens: list[str], unit: Unit) -> str:

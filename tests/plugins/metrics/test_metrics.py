@@ -15,6 +15,7 @@ from harness_plugins.models.ngram import Ngram
 from harness_plugins.pairs.reading import read_pairs
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support.portions import portions_of
 
 import harness
 from harness import HarnessError, Undefined
@@ -143,6 +144,7 @@ def star_catenae(sentences):
 
 @settings(max_examples=40)
 @given(TEXTS, TEXTS, TEXTS)
+@portions_of(2)
 def test_novelty_equals_a_count_with_sets(bench, known, held_out, new):
     new = [*new, known[0]]
     input, _ = bench.prepare(Novelty(), stars(known), text=known, test=held_out)

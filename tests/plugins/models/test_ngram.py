@@ -13,6 +13,7 @@ from harness_plugins.models.ngram.tokens import encode, join
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import chisquare
+from support.portions import portions_of
 
 import harness
 from harness.helpers.text import clean, count_words
@@ -109,6 +110,7 @@ def texts(letters):
     st.integers(1, 9),
     st.sampled_from([None, 0.3, 1.0]),
 )
+@portions_of(2)
 def test_scores_equal_a_dictionary_reference(sentences, others, unit, order, discount):
     expected = map(reference_scorer(sentences, unit, order, discount), sentences + others)
     found = fit(sentences, unit, order, discount).score(sentences + others)
