@@ -323,7 +323,7 @@ def search(
     for each in log_frequency:
         commonest = max(commonest, each)
     found = [np.int32(0) for _ in range(0)]
-    stack = [(0, 0, 0, 0, 0, 0.0) for _ in range(0)]
+    stack: list[Any] = [(0, 0, 0, 0, 0, 0.0) for _ in range(0)]
     for i in range(len(firsts) - 1, -1, -1):
         symbol, start, end = firsts[i], offsets[i], offsets[i + 1]
         bits = goal.base_bits - log_frequency[symbol]
