@@ -80,7 +80,8 @@ def connected_sets(
     """Count the sets among the words from `start` to `end`, in `counts[group, size]`.
 
     A set's group is that of its first word's type, and -1 leaves it out. If `rows` has room, each
-    set of the largest size is written there, at its count. Stops early when one passes `limit`.
+    set of the largest size is written there, at its count, and the other counts mean nothing.
+    Stops early when a count passes `limit`.
 
     A set grows from its first word. Each step takes one word from the frontier and gives up those
     before it, so each set is met once.
@@ -92,9 +93,10 @@ def connected_sets(
     frontier, reached_from = _scratch(end - start), _scratch(end - start)
     untried, frontier_end, members = _scratch(size), _scratch(size), _scratch(size)
     in_order, types_in_order = _scratch(size), _scratch(size)
-    for index in range(start, end):
+    later_words = size - 1 if len(rows) else 0  # that a word needs, if it is to matter
+    for index in range(start, end - later_words):
         group = group_of_type[u(word_type[u(index)])]
-        if group < 0:
+        if (group < 0) | (sentence[u(index + later_words)] != sentence[u(index)]):
             continue
         if index >= sentence_end:
             base = index
