@@ -7,8 +7,8 @@ from typing import Any
 from ..base.errors import HarnessError
 from ..engine.graph import Graph
 from ..engine.steps import Step
+from ..pipeline.parser_calls import MODEL
 from ..pipeline.parser_training import train_and_test_parser
-from ..pipeline.parsing import MODEL
 from ..study.matrix import choose_all, chosen_for
 from ..study.settings import Study
 

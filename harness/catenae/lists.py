@@ -31,8 +31,12 @@ def check_kind(kind: Kind) -> None:
 def form_range(kind: Kind, size: Any) -> tuple[Any, Any]:
     """The least and the most forms in a catena of this kind and size."""
     check_kind(kind)
-    ranges = {"all": (0, size), "lexical": (size, size), "partial": (1, size - 1)}
-    return (0, 0) if kind == "abstract" else ranges[kind]
+    return {
+        "all": (0, size),
+        "lexical": (size, size),
+        "partial": (1, size - 1),
+        "abstract": (0, 0),
+    }[kind]
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from ..base.parquet import write_table
 from .distinct import distinct
 from .lists import Catenae
 from .space import Space
-from .vectors import Matrix
+from .svd import Matrix
 
 _ROWS_AT_ONCE = 512
 

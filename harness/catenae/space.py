@@ -11,9 +11,11 @@ from numpy.typing import NDArray
 from ..base.errors import HarnessError
 from ..base.files import read_json, write_json
 from .constructicon import Constructicon
+from .cooccurrence import cooccurrences
 from .lists import Catenae
 from .rules import SpaceRules
-from .vectors import Matrix, build_space, cooccurrences
+from .svd import Matrix
+from .vectors import build_space
 
 _PAIRS_AT_ONCE = 10_000
 

@@ -14,7 +14,7 @@ from ..study.choices import Chosen
 from ..study.settings import Study
 from ..text.storage import TextFacts
 from . import parsing
-from .parsing import Parsing, Tokenizer
+from .parser_calls import Parsing, Tokenizer
 
 
 @dataclass(eq=False)

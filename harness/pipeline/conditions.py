@@ -1,6 +1,6 @@
 """Planning the conditions of a split: each is an input, with its controls and its learners."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
@@ -98,21 +98,18 @@ class Condition:
 
     @cached_property
     def controls(self) -> list[PlannedSample]:
-        return self.ordinary.controls if self.reared else [*map(self._control, CONTROLS)]
+        return self.ordinary.controls if self.reared else [*map(self._plan_control, CONTROLS)]
 
     @cached_property
     def held_out(self) -> PlannedSample:
         """All of the validation and test text, of which the control may be only a part."""
-        split, control = self.split, self.whole.controls[0]
+        split, control = self.split, self.whole.control("held-out")
         step = Step(f"draw {control.title}", texts.whole_held_out, {"split": split.text})
-        return replace(
-            control,
-            plan_text=partial(split.graph.add, step),
-            words_to_parse=max(0, split.words("held-out") - split.sample_words),
-            known=control.with_known,
-            cut=None,
-            planned={},
-        )
+        words_beyond_control = max(0, split.words("held-out") - split.sample_words)
+        return control.with_text(partial(split.graph.add, step), words_beyond_control)
+
+    def control(self, name: str) -> PlannedSample:
+        return self.controls[CONTROLS.index(name)]
 
     def add_learner(self, model: Chosen[Model], seed: int) -> None:
         split, plugin, threads = self.split, model.plugin, self.split.study.training_threads
@@ -165,10 +162,10 @@ class Condition:
 
         known = self.whole.input.with_known
         sample = self._sample(at, Role.STAGE, plan_babble, split.sample_words, known)
-        sample.title, sample.stage, sample.model, sample.snapshot = title, stage, model, snapshot
+        sample = replace(sample, title=title, stage=stage, model=model, snapshot=snapshot)
         return self._with_cut(sample) if draw == 1 else sample
 
-    def _control(self, name: str) -> PlannedSample:
+    def _plan_control(self, name: str) -> PlannedSample:
         split, at = self.split, self.at.at(model=name)
         input = self.whole.text if name == "held-out" else self.text
         arguments = {"name": name, "input": input, "split": split.text, "sizing": split.sizing}
@@ -190,18 +187,17 @@ class Condition:
             return split.graph.add(Step(f"draw {title}", texts.cut_text, arguments))
 
         if split.sample_words > split.words("held-out"):
-            sample.cut = replace(
-                sample,
-                title=title,
-                plan_text=plan_cut,
-                words_to_parse=0,
-                known=sample.with_known,
-                planned={},
-            )
+            sample.cut = sample.with_text(plan_cut)
+            sample.cut.title = title
         return sample
 
     def _sample(
-        self, at: Coordinates, role: Role, plan: Any, words: int, known: Sequence[PlannedSample]
+        self,
+        at: Coordinates,
+        role: Role,
+        plan: Callable[[], Source],
+        words: int,
+        known: Sequence[PlannedSample],
     ) -> PlannedSample:
         return PlannedSample(
             at=at,

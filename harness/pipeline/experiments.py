@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from ..base.labels import short
 from ..engine.steps import Artifact, Source, Step
@@ -34,13 +34,7 @@ class PlannedRearing:
 
     def __post_init__(self) -> None:
         self.split, whole = self.ordinary.split, self.ordinary.whole
-        validation = replace(
-            whole.held_out,
-            plan_text=lambda: self.split.text / "validation",
-            words_to_parse=0,
-            known=whole.held_out.with_known,
-            planned={},
-        )
+        validation = whole.held_out.with_text(lambda: self.split.text / "validation")
         texts = {
             "training": self._given(self.ordinary.input),
             "validation": self._given(validation),

@@ -16,7 +16,7 @@ from ..study.settings import Sampling
 from ..text.sentences import clean
 from ..text.storage import TextFacts, load_sentences
 from .babbling import Limits
-from .parsing import Tokenizer
+from .parser_calls import Tokenizer
 from .texts import sample_size
 
 

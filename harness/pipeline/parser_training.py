@@ -12,7 +12,7 @@ from ..plugin.job import Job
 from ..plugin.parser import Parser
 from ..plugin.records import name_of, trees_for_parser
 from ..text.sentences import clean
-from .parsing import MODEL, parse_sentences
+from .parser_calls import MODEL, parse_sentences
 
 if TYPE_CHECKING:
     from ..text.treebank import Treebank

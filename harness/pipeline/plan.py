@@ -135,7 +135,7 @@ class Plan:
             conditions = conditions_of(split, list(known[split.annotator]), self.matrix.varying)
             self.conditions += conditions
             whole = conditions[-1]
-            known[split.annotator] += [whole.input, whole.controls[0]]
+            known[split.annotator] += [whole.input, whole.control("held-out")]
 
     def _plan_controls(self, condition: Condition) -> None:
         """Plan each metric's work on the input and the controls."""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
 
@@ -65,9 +65,26 @@ class PlannedSample:
 
     def part(self, name: str) -> Source:
         if name not in self.planned:
-            plans = (self.plan_text, self._plan_treebank, self._plan_constructicon)
-            self.planned[name] = plans[SAMPLE_PARTS.index(name)]()
+            plans: dict[str, Callable[[], Source]] = {
+                "text": self.plan_text,
+                "treebank": self._plan_treebank,
+                "constructicon": self._plan_constructicon,
+            }
+            self.planned[name] = plans[name]()
         return self.planned[name]
+
+    def with_text(
+        self, plan_text: Callable[[], Source], words_to_parse: int = 0
+    ) -> "PlannedSample":
+        """A sample in the same place whose text overlaps this one's, and which reuses its trees."""
+        return replace(
+            self,
+            plan_text=plan_text,
+            words_to_parse=words_to_parse,
+            known=self.with_known,
+            cut=None,
+            planned={},
+        )
 
     @property
     def _graph(self) -> Graph:

@@ -25,7 +25,7 @@ from ..text.storage import (
     with_sentences,
 )
 from ..text.utterances import Utterance
-from .parsing import Tokenizer
+from .parser_calls import Tokenizer
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -43,8 +43,9 @@ class Drawing(Splitting):
 def sample_size(babble_words: int | str, split: Artifact) -> int:
     """The words in each babble and control."""
     training, validation, test = (TextFacts.load(split.path / part).words for part in PARTS)
-    sizes: dict[int | str, int] = {"held-out": validation + test, "training": training}
-    return sizes.get(babble_words) or int(babble_words)
+    if babble_words == "held-out":
+        return validation + test
+    return training if babble_words == "training" else int(babble_words)
 
 
 @action(3)

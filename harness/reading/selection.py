@@ -89,8 +89,7 @@ def select(path: File, reader: Reader, readers: Sequence[Reader], encoding: str)
         elif member.is_output:
             selection.strays[f"{member.name}/"] = "a run, an export or the cache of harness"
         elif found := matches.get(member):
-            other = f"for the reader {found.readers[0].plugin_name}" if found.readers else ""
-            selection.unread[member.name] = found.foreign or other or "of no known format"
+            selection.unread[member.name] = _why_unread(found)
         else:
             selection.strays[member.name] = why_stray(member.name) or "empty"
     if not selection.files:
@@ -105,6 +104,12 @@ def select(path: File, reader: Reader, readers: Sequence[Reader], encoding: str)
         selection.repeats[names[repeat]] = names[original]
         del selection.files[names[repeat]]
     return selection
+
+
+def _why_unread(found: Match) -> str:
+    if found.readers:
+        return f"for the reader {found.readers[0].plugin_name}"
+    return found.foreign or "of no known format"
 
 
 def _match(file: File, readers: Sequence[Reader], encoding: str) -> Match:
@@ -141,7 +146,8 @@ def _contenders(
         if kind := tuple(found.readers):
             sizes[kind] += member.size
             names[kind].append(member.name)
-            certain |= {kind} if found.by_content else set()
+            if found.by_content:
+                certain.add(kind)
     weighty = max(_NOTES_BYTES, _NOTES_SHARE * sizes.total())
     leading = [kind for kind, size in sizes.most_common() if kind in certain or size > weighty]
     if len(leading) > 1:
@@ -153,7 +159,9 @@ def _contenders(
             f"{path}: files of several formats: {listed}. Choose one, as in "
             f"{leading[0][0].plugin_name}:path={path}, or give each a folder of its own."
         )
-    return list(leading[0] if leading else max(sizes, key=sizes.__getitem__, default=()))
+    if leading:
+        return list(leading[0])
+    return list(max(sizes, key=lambda kind: sizes[kind], default=()))
 
 
 def _refuse_foreign(file: File, found: Match) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..base.errors import HarnessError
 from ..base.opening import format_suffix, open_text
-from ..pipeline.parsing import MAX_PARSED_CHARACTERS
+from ..pipeline.parser_calls import MAX_PARSED_CHARACTERS
 from ..study.coordinates import INPUT, Coordinates
 from ..text.conventions import Conventions
 from ..text.language import is_unspaced

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from ..api.studies import run
 from ..base.errors import HarnessError, Undefined
-from ..pipeline.parsing import parse_sentences
+from ..pipeline.parser_calls import parse_sentences
 from ..plugin.component import Component
 from ..plugin.corpus import Corpus
 from ..plugin.declarations import check_declarations, check_methods

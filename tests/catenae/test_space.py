@@ -6,6 +6,7 @@ from support.portions import portions_of
 
 import harness
 from harness.catenae import vectors
+from harness.catenae.cooccurrence import cooccurrences
 from harness.catenae.distinct import distinct_sorted
 
 
@@ -22,7 +23,7 @@ def small():
 def test_the_space_equals_a_dense_one(small, dimensions):
     trees, constructicon, targets = small
     counts, ppmi, cosines = reference.space(trees, targets.spellings.to_pylist(), dimensions)
-    found = vectors.cooccurrences(constructicon.stretches_holding(targets), len(targets), threads=2)
+    found = cooccurrences(constructicon.stretches_holding(targets), len(targets), threads=2)
     assert (found == counts).all()
     assert np.abs(vectors.weigh_by_ppmi(found, counts.sum(1), counts.sum()) - ppmi).max() < 1e-5
     space = harness.Space.build(constructicon, harness.Targets(targets, dimensions))

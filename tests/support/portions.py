@@ -8,7 +8,7 @@ _SIZES = (
     "harness.text.treebank._PART_WORDS",
     "harness.catenae.sets._WORDS_IN_STRETCH",
     "harness.catenae.sets._FEWEST_IN_BATCH",
-    "harness.catenae.vectors._MOST_WORDS_KEPT",
+    "harness.catenae.cooccurrence._MOST_WORDS_KEPT",
     "harness_plugins.models.ngram.tokens._SENTENCES_AT_ONCE",
     "harness_plugins.metrics.novelty.wording._SENTENCES_AT_ONCE",
 )
