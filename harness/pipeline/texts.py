@@ -1,5 +1,6 @@
 """Steps that make texts from a corpus: the split, smaller inputs and the controls."""
 
+import gc
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import TYPE_CHECKING
@@ -57,7 +58,14 @@ def read_corpus(job: Job, corpus: Corpus) -> None:
 @action(3, "numpy")
 def split_corpus(job: Job, corpus: Corpus, drawing: Drawing, segmenter: Tokenizer | None) -> None:
     """`segmenter` finds the words of a script that has no spaces, so that they can be counted."""
+    # A few objects that outlive a corpus's sentences among them keep all their memory in use.
+    # So the libraries are loaded before, and Python's spare tuples are freed after.
+    table_of([])
+    _save_split(job, corpus, drawing, segmenter)
+    gc.collect()
 
+
+def _save_split(job: Job, corpus: Corpus, drawing: Drawing, segmenter: Tokenizer | None) -> None:
     def placed(utterances: Iterable[Utterance]) -> Iterator[Placed]:
         return with_positions(_segmented(utterances, segmenter, job) if segmenter else utterances)
 

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import islice
 from pathlib import Path
 from string import whitespace
 from typing import TextIO
@@ -19,6 +21,7 @@ from .treebank import Treebank
 
 _COLUMNS = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC"
 _BLOCK_CHARACTERS = 1 << 22
+_BLOCKS_IN_GROUP = 32
 _THREADS = 2  # more would wait for the one that unpacks and decodes
 
 
@@ -30,15 +33,25 @@ def read_conllu(
     Each of `comments`, such as `sent_id`, becomes a column of the treebank's `sentences`, with
     None where a sentence has no such comment.
     """
-    treebank = Treebank.join(_parsed_blocks(path, encoding, comments))
-    pa.default_memory_pool().release_unused()  # that of the blocks
+    blocks, groups = _parsed_blocks(path, encoding, comments), []
+    # Small arrays lie scattered among freed ones, which would keep those from being given back.
+    while group := list(islice(blocks, _BLOCKS_IN_GROUP)):
+        joined = Treebank.join(group)
+        groups.append(Treebank(joined.words.combine_chunks(), _in_one_piece(joined.sentences)))
+        del group, joined
+    if not any(groups):
+        raise HarnessError(f"{path}: no sentences. Give a CoNLL-U file with at least one tree.")
+    pa.default_memory_pool().release_unused()
+    treebank = Treebank.join(groups)
+    del groups
+    pa.default_memory_pool().release_unused()
     return treebank
 
 
 def _parsed_blocks(
     path: File | str, encoding: str | None, comments: Sequence[str]
-) -> list[Treebank]:
-    blocks: list[Future[Treebank]] = []
+) -> Iterator[Treebank]:
+    waiting: deque[Future[Treebank]] = deque()
     with (
         open_text(Path(path) if isinstance(path, str) else path, encoding) as file,
         ThreadPoolExecutor(_THREADS) as pool,
@@ -46,13 +59,21 @@ def _parsed_blocks(
         for line, lines in _blocks_of_lines(file):
             if line == 1:
                 _refuse_own_columns(lines[:20].to_pylist(), str(path))
-            blocks.append(pool.submit(parse_lines, lines, str(path), line, comments))
-            if len(blocks) > _THREADS:  # so that unread text does not pile up
-                blocks[-1 - _THREADS].result()
-    parts = [block.result() for block in blocks]
-    if not any(parts):
-        raise HarnessError(f"{path}: no sentences. Give a CoNLL-U file with at least one tree.")
-    return parts
+            waiting.append(pool.submit(parse_lines, lines, str(path), line, comments))
+            if len(waiting) > _THREADS:  # so that unread text does not pile up
+                yield waiting.popleft().result()
+    for block in waiting:
+        yield block.result()
+
+
+def _in_one_piece(table: pa.Table) -> pa.Table:
+    """Empty columns take room too, so they share one."""
+    absent = pa.nulls(len(table), pa.string())
+    columns = [
+        absent if len(column) and column.null_count == len(column) else column.combine_chunks()
+        for column in table.columns
+    ]
+    return pa.table(columns, table.column_names)
 
 
 def _refuse_own_columns(first_lines: list[str], source: str) -> None:

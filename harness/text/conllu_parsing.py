@@ -212,8 +212,7 @@ class _Words:
 
     def _checked_heads(self) -> NDArray[np.int32]:
         rows, last = self._rows, self._last_position
-        of_kinds = _whole_numbers(rows.of_kinds(rows.kinds, _HEAD))
-        heads = _numpy(pc.take(of_kinds, rows.kind[self._row]))  # in Arrow's memory, as `packed` is
+        heads = _whole_numbers(rows.of_kinds(rows.kinds, _HEAD))[rows.kind[self._row]]
         self._refuse(
             (heads < 0) | (heads > last),
             self._line,

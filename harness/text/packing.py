@@ -5,17 +5,16 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 
 def packed(values: pa.Array, places: NDArray[Any]) -> pa.DictionaryArray:
-    """The value at each place, in Arrow's memory, which unlike numpy's can be given back."""
+    """The value at each place."""
     coded = values.dictionary_encode()
     if len(coded.dictionary) == 1:  # as in a column that the parser leaves empty
-        codes = pa.repeat(pa.scalar(0, pa.int8()), len(places))
+        codes = np.zeros(len(places), np.int8)
     else:
-        codes = pc.take(_narrow_codes(coded), places, boundscheck=False)
+        codes = _narrow_codes(coded).take(places)
     return pa.DictionaryArray.from_arrays(codes, coded.dictionary, safe=False)
 
 
@@ -34,7 +33,9 @@ def joined(columns: Sequence[pa.ChunkedArray]) -> pa.Array | pa.ChunkedArray:
         starts.append(values_so_far - len(chunk.dictionary))
     coded = pa.concat_arrays(dictionaries).dictionary_encode()
     new_codes = _narrow_codes(coded)
-    codes, filled = np.empty(sum(map(len, chunks)), new_codes.dtype), 0
+    # In Arrow's memory, which unlike numpy's can be given back to the system.
+    room = pa.allocate_buffer(sum(map(len, chunks)) * new_codes.itemsize)
+    codes, filled = np.frombuffer(room, new_codes.dtype), 0
     for chunk, start in zip(chunks, starts, strict=True):
         codes[filled : filled + len(chunk)] = new_codes[start:][chunk.indices.to_numpy()]
         filled += len(chunk)
