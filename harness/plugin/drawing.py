@@ -10,12 +10,22 @@ _COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#
 _NO_DATE: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 _DPI = 300
 FIGURE_FORMATS = ("svg", "pdf", "png")
+_CONTROL_STYLES = {
+    "held-out": {"color": "#2a9d5c", "linestyle": "-", "marker": "*"},
+    "parrot": {"color": "#666666", "linestyle": "--", "marker": "P"},
+    "shuffled": {"color": "#b3453b", "linestyle": ":", "marker": "X"},
+}
 
 
 def learner_style(place: int) -> dict[str, str]:
     """The `color` and `marker` of a learner, by its place in `by_number`'s order."""
     colour = f"C{(0, 1, 3, 4, 5, 6)[place % 6]}"  # C2 is as green as held-out
     return {"color": colour, "marker": "os^Dv"[place % 5]}
+
+
+def control_style(name: str) -> dict[str, str]:
+    """The `color`, `linestyle` and `marker` of held-out, parrot or shuffled."""
+    return dict(_CONTROL_STYLES[name])
 
 
 def render(

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from ..engine.steps import action
-from ..plugin.drawing import learner_style
+from ..plugin.drawing import control_style, learner_style
 from ..plugin.findings import Figure, Findings
 from ..plugin.job import Job
 from ..study.coordinates import CONTROLS
@@ -28,11 +28,6 @@ class _Style(NamedTuple):
     marker: str
 
 
-_CONTROL_STYLES = {
-    "held-out": _Style("#2a9d5c", "-", "*"),
-    "parrot": _Style("#666666", "--", "P"),
-    "shuffled": _Style("#b3453b", ":", "X"),
-}
 _WORDS, _AGES, _STAGES = "words seen", "age in months", "stage"
 _PATHS = "Each line follows a learner as it learns."
 _BANDS = (("shuffled", "held-out", "#999999"), ("held-out", "parrot", "#2a9d5c"))
@@ -178,7 +173,7 @@ def _side_by_side(axes: Any, count: int) -> list[Any]:
 
 
 def _draw_sizes(axes: Any, plot: Plot, heading: str) -> Legend:
-    styles = [*map(_style, range(len(plot.models))), *_CONTROL_STYLES.values()]
+    styles = [*map(_style, range(len(plot.models))), *map(_control_style, CONTROLS)]
     legend: Legend = {}
     for curve, style in zip([*plot.models, *plot.controls], styles, strict=True):
         if points := curve.showing(heading):
@@ -199,7 +194,7 @@ def _draw_contrast(figure: Any, plot: Plot, across: str, up: str) -> None:
             places = [point.values[across] for point in points]
             legend[curve.name] = _plot(axes, places, points, up, _style(index))
     for curve in plot.controls:
-        values, style = curve.points[0].values, _CONTROL_STYLES[curve.name]
+        values, style = curve.points[0].values, _control_style(curve.name)
         if across in values and up in values:
             legend[curve.name] = axes.scatter(
                 values[across], values[up], s=70, color=style.colour, marker=style.marker, zorder=3
@@ -226,7 +221,7 @@ def _draw_controls(axes: Any, controls: list[Curve], heading: str) -> Legend:
             axes.axhspan(levels[low], levels[high], color=colour, alpha=0.12, linewidth=0)
     legend = {}
     for number, (name, level) in enumerate(levels.items(), 1):
-        style = _CONTROL_STYLES[name]
+        style = _control_style(name)
         legend[name] = axes.axhline(level, color=style.colour, linestyle=style.line, linewidth=1)
         if margin := points[name].margins[heading]:
             at_edge = {"transform": axes.get_yaxis_transform(), "elinewidth": 0.8}
@@ -245,6 +240,11 @@ def _plot(
         if point.is_best:
             axes.scatter(place, value, s=90, facecolors="none", edgecolors=style.colour)
     return line
+
+
+def _control_style(name: str) -> _Style:
+    style = control_style(name)
+    return _Style(style["color"], style["linestyle"], style["marker"])
 
 
 def _style(model: int) -> _Style:

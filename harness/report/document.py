@@ -96,8 +96,8 @@ class Document:
     @property
     def terms(self) -> dict[str, str]:
         """Those of the rest of the page. Each chapter adds its metrics' own."""
-        is_parsed = any(panel.is_parsed for panel in self.panels)
-        terms = wording.TERMS | wording.CATENA_TERMS if is_parsed else wording.TERMS
+        has_catenae = any(panel.has_catenae for panel in self.panels)
+        terms = wording.TERMS | wording.CATENA_TERMS if has_catenae else wording.TERMS
         return terms | wording.REARING if any(each.ordinary for each in self.panels) else terms
 
     @property
@@ -199,7 +199,7 @@ class Document:
         question = first_question(presentation)
         if question in wording.WORDINGS:
             return wording.WORDINGS[question].chapter
-        return f"What does {self.names('metric', metric)} show?"
+        return f"What does the metric {self.names('metric', metric)} show?"
 
     def _stage_sections(self) -> Iterator[Section]:
         for at, group in self.by_size.items():

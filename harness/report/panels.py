@@ -59,6 +59,7 @@ class Panel:
         self.at, self.stored, self.names, self.ordinary = at, stored, names, ordinary
         entries = [each.entry for each in stored]
         self.is_parsed = any(entry.part == "treebank" for entry in entries)
+        self.has_catenae = any(entry.part == "constructicon" for entry in entries)
         self.title = (at if self.is_parsed else at.without("parser")).title(names)
         metrics = {entry.metric for entry in entries}
         self.presentations = {each: own for each, own in presentations.items() if each in metrics}

@@ -152,7 +152,7 @@ def stage_notes(panel: Panel) -> Sheet:
     """What models say of their stages, such as how many children an age band holds."""
     rows = [
         {
-            "sample": f"{panel.names('model', model)} {stage.number}",
+            "sample": f"{panel.names('model', model)} stage {stage.number}",
             "label": stage.label,
             "note": stage.note,
         }
@@ -195,7 +195,7 @@ def _has_value(row: dict[str, Any]) -> bool:
 def _name(panel: Panel, line: Line, with_stage: bool) -> str:
     name = panel.names("model", line.model)
     if with_stage and line.stage:
-        name += f" {line.stage}"
+        name += f" stage {line.stage}"
     if line.label:
         name += f" ({line.label})"
     return f"{name}*" if with_stage and line.is_best else name

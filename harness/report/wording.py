@@ -69,8 +69,7 @@ TERMS = {
     "words seen": "How much a learner had read by a stage, with repeats.",
 }
 CATENA_TERMS = {
-    "catena": "A construction: words that are connected in a sentence's dependency tree. The "
-    "plural is catenae.",
+    "catena": "Words that are connected in a sentence's dependency tree. The plural is catenae.",
     "[the cat], [the _NOUN], [@det @obj]": "Catenae. Each word stands as its form (cat), its part "
     "of speech (_NOUN) or its relation in the tree (@obj).",
     "constructicon": "All the catenae of a text.",

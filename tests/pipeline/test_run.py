@@ -255,8 +255,9 @@ def test_an_output_never_replaces_the_input(cli, tmp_path):
 def test_a_long_label_keeps_its_options_where_they_tell_models_apart(cli):
     long, brief = "quick-model:stages=00000002", "quick-model:stages=1"
     flags = ("run", "--corpus", "quick-corpus", *QUICK, "--model", long)
-    assert f"{long} 2*" in cli(*flags, "--model", brief, "--out", "both").stdout
-    assert "quick-model 2*" in cli(*flags, "--out", "one").stdout
+    shown = cli(*flags, "--model", brief, "--out", "both").stdout
+    assert long in shown.partition("Stages and controls")[2].partition("What was found")[0]
+    assert "quick-model stage 2*" in cli(*flags, "--out", "one").stdout
 
 
 def test_on_a_terminal_messages_stand_clear_of_the_bars(cli, empty_cache, monkeypatch):

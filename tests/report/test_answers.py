@@ -122,7 +122,7 @@ def test_the_corpus_stays_text_and_each_term_comes_before_its_use(study, browser
     for term, definition in {
         "ρ": "ρ: how alike",
         "new sentences": "new sentences: the share",
-        "catena": "catena\nA construction",
+        "catena": "catena\nWords that are connected",
         "_NOUN": "_NOUN], [@det @obj]\nCatenae",
         "MI": "MI\nMutual information",
     }.items():

@@ -132,7 +132,7 @@ def test_models_measures_and_panels_are_chosen(run, tmp_path):
     stages = table(tmp_path / "x/tables/stages.csv")
     assert list(stages[0])[2:] == ["unlisted", "a long heading 3", "a long heading 5"]
     samples = [row["sample"].rstrip("*") for row in stages]
-    assert samples[:5] == ["short 1", "short 2", "held-out", "parrot", "shuffled"]
+    assert samples[:5] == ["short stage 1", "short stage 2", "held-out", "parrot", "shuffled"]
     [expected] = rows(run, model="short", stage="2", measure="m3")
     assert stages[1]["a long heading 3"] == expected["value"]
     figures = {path.name: path.read_text("utf-8") for path in tmp_path.glob("x/figures/*")}

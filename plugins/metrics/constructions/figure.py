@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 import harness
+from harness.helpers.figures import control_style
 
 from .emergence import Course, Emergence, Outcome, Unit
 
@@ -65,11 +66,16 @@ def _draw_panel(axes: Any, course: Course, name: str, emergence: Emergence) -> N
     colour = "C0" if emergence.is_ordered else "grey"
     axes.fill_between(course.times, lows, highs, color=colour, alpha=0.2, linewidth=0)
     axes.plot(course.times, rates, color=colour, marker="o", markersize=2.5)
-    axes.axhline(held_out, color="black", linestyle="--", linewidth=0.8, label="held-out")
-    axes.axhline(floor, color="C1", linestyle=":", linewidth=1.2, label="shuffled (the floor)")
+    _draw_control(axes, "held-out", held_out, "held-out")
+    _draw_control(axes, "shuffled", floor, "shuffled (the floor)")
     if emergence.outcome is Outcome.DATED:
-        style = {"color": "C2", "marker": "D", "linestyle": "none"}
+        style = {"color": "black", "marker": "D", "linestyle": "none"}
         axes.plot([emergence.time], [rates[-1] / 2], label="emergence", **style)
     axes.set_ylim(0, 1.1 * max(held_out, floor, *highs))
     # With no `y`, each drawing would measure the whole panel to place its title.
     axes.set_title(name if len(name) <= 28 else f"{name[:27]}…", fontsize=7, pad=2, y=1)
+
+
+def _draw_control(axes: Any, name: str, rate: float, label: str) -> None:
+    style = control_style(name)
+    axes.axhline(rate, color=style["color"], linestyle=style["linestyle"], linewidth=1, label=label)

@@ -1,5 +1,6 @@
 """The metric `constructions`, on learners whose rates are planted."""
 
+import re
 from itertools import cycle
 
 import pytest
@@ -162,6 +163,27 @@ def test_a_few_constructions_stand_beside_the_controls_in_the_main_table(folder)
     page = (run.folder / "report.html").read_text("utf-8")
     assert "late is in 25.00 clean sentences per 1,000 words, against 25.00 in held-out" in page
     assert "Under a construction" in page
+
+
+def test_the_page_names_its_chapter_and_stages_and_speaks_of_no_catenae(run):
+    page = (run.folder / "report.html").read_text("utf-8")
+    assert "<h2>What does the metric constructions show?</h2>" in page
+    assert ">learner stage 2<" in page
+    assert "<dt>catena</dt>" not in page
+
+
+def line_styles(file):
+    """The colour and the dashes of each line in a figure."""
+    found = re.findall(
+        r'style="fill: none; (stroke-dasharray)?[^"]*stroke: (#\w+)', file.read_text("utf-8")
+    )
+    return {(colour, bool(dashes)) for dashes, colour in found}
+
+
+def test_the_controls_are_drawn_as_in_the_learning_curves(run):
+    held_out, shuffled = ("#2a9d5c", False), ("#b3453b", True)
+    for name in ("curves.svg", "construction-curves.svg"):
+        assert {held_out, shuffled} <= line_styles(next(run.folder.rglob(name))), name
 
 
 def compared(folder, input, sample, **options):
