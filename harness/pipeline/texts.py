@@ -59,8 +59,8 @@ def read_corpus(job: Job, corpus: Corpus) -> None:
 def split_corpus(job: Job, corpus: Corpus, drawing: Drawing, segmenter: Tokenizer | None) -> None:
     """`segmenter` finds the words of a script that has no spaces, so that they can be counted."""
     # A few objects that outlive a corpus's sentences among them keep all their memory in use.
-    # So the libraries are loaded before, and Python's spare tuples are freed after.
-    table_of([])
+    # So an empty text loads the libraries before, and Python's spare tuples are freed after.
+    save_text(job.scratch / "empty", table_of([]))
     _save_split(job, corpus, drawing, segmenter)
     gc.collect()
 
