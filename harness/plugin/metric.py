@@ -36,6 +36,8 @@ class Metric(Component):
     """
     headline: ClassVar[dict[str, str]] = {}
     """The measures of `measure` to show in tables and curves, with headings. All, if empty."""
+    headline_phrases: ClassVar[dict[str, str]] = {}
+    """How each reads after a learner's name, with `{}` for the value: `asks {} questions`."""
     legend: ClassVar[str] = ""
     """A sentence on those headings, to stand below the tables."""
     lower_is_better: ClassVar[bool] = False

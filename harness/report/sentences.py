@@ -123,7 +123,12 @@ def _plain_values(standing: Standing, panel: Panel) -> Iterator[str]:
     for measure, heading in panel.plain_headings.items():
         estimate = standing.line[measure]
         if estimate and estimate.mean is not None:
-            yield f"has {write_cell(estimate)} for {heading}"
+            metric, name = measure
+            value = write_cell(estimate)
+            if phrase := panel.presentations[metric].headline_phrases.get(name):
+                yield phrase.replace("{}", value)
+            else:
+                yield f"scores {value} on “{heading}”"
 
 
 def _ranked(panel: Panel) -> list[Gauge]:

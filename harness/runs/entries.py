@@ -52,6 +52,7 @@ class Presentation:
     """What a metric declares about how it is shown."""
 
     headline: dict[str, str] = field(default_factory=dict)
+    headline_phrases: dict[str, str] = field(default_factory=dict)
     legend: str = ""
     contrast: str = ""
     lower_is_better: bool = False
@@ -64,6 +65,7 @@ class Presentation:
     def of(cls, metric: Metric) -> Self:
         return cls(
             headline=metric.headline,
+            headline_phrases=metric.headline_phrases,
             legend=metric.legend,
             contrast=metric.contrast,
             lower_is_better=metric.lower_is_better,

@@ -426,6 +426,22 @@ def test_a_conclusion_follows_the_ordinary_learners_who_alone_compete(tmp_path):
     assert "toy-rearing (null)" not in values  # which only the experiment measures
 
 
+class Phrased(harness.Metric):
+    """Two measures, of which one has its own words."""
+
+    headline_phrases: ClassVar[dict[str, str]] = {"questions": "asks {} questions"}
+
+    def measure(self, sample, input):
+        return {"questions": 3, "other": 4}
+
+
+@pytest.mark.usefixtures("blank_figures")
+def test_a_measure_that_ranks_nobody_reads_as_its_metric_words_it(tmp_path):
+    cell = {"corpus": ToyCorpus(size=50), "parser": ToyParser, "model": ToyModel(stages=1)}
+    run = harness.run(**cell, metric=Phrased, out=tmp_path, quiet=True)
+    assert " asks 3 questions and scores 4 on “other”.</li>" in first_screen(run)
+
+
 def test_a_folder_of_the_release_gets_the_answers_too(tmp_path):
     run = harness.Run(unpack(tmp_path) / "run")
     rho = run.results.query("measure == 'rho' and best").groupby("model").value.mean()

@@ -23,10 +23,12 @@ class Constructions(harness.Metric):
 
     needs = ("text", "treebank")
     measures_input = False  # `prepare` does
+    concludes = True
     data_files = (sets.ENGLISH, sets.UNIVERSAL)
     terms: ClassVar[dict[str, str]] = {
         "clean sentence": "One whose words and frames are all in the input. A parser's mistakes "
         "are rarer there.",
+        "clean rate": "Clean sentences with a construction, per 1,000 words.",
         "floor": "A construction's rate in shuffled words, where it can only be chance or the "
         "parser's mistake.",
         "emergence": "Where a construction's clean rate first reaches half of its value at the "
@@ -48,6 +50,15 @@ class Constructions(harness.Metric):
         if few := self._few():
             return {f"clean_rate_{each.name}": each.name for each in few}
         return {_NEAR_INPUT: "like input"}
+
+    @property
+    def headline_phrases(self) -> dict[str, str]:  # type: ignore[override]
+        phrases = {_NEAR_INPUT: "uses {} of the constructions at about the input's rate"}
+        for each in self._few():
+            phrases[f"clean_rate_{each.name}"] = (
+                f"uses “{each.name}” in {{}} clean sentences per 1,000 words"
+            )
+        return phrases
 
     @property
     def legend(self) -> str:  # type: ignore[override]

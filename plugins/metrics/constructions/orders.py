@@ -7,7 +7,8 @@ from typing import Any
 
 import harness
 
-from .emergence import Course, Outcome, Unit
+from .emergence import FEWEST_SENTENCES, Course, Outcome, Unit
+from .sentences import MOST_NAMED, emergence_sentence
 
 FEWEST_ORDERED = 5
 """Fewer constructions than this make no order worth a number."""
@@ -15,6 +16,10 @@ _FEWEST_DATED = 3
 _FREQUENCY = "input frequency"
 _TOO_FEW = f"fewer than {FEWEST_ORDERED} constructions have a place in both orders"
 _TIED = f"fewer than {_FEWEST_DATED} of the constructions emerge after the first stage"
+_TOO_RARE = (
+    f"A time of emergence needs {FEWEST_SENTENCES} clean matches at the last stage. For more, "
+    "raise --babble-words, or bring more text."
+)
 
 Order = Mapping[str, float]
 """Lower is earlier."""
@@ -35,9 +40,10 @@ def against_frequency(course: Course) -> Agreement:
 
 def compare_learners(study: Sequence[harness.Series]) -> harness.Findings:
     learners = [(series, course) for series in study if (course := Course.of(series))]
+    statements = _emergence_sentences(learners)
     if not any(len(course.input.by_name) >= FEWEST_ORDERED for _, course in learners):
-        return harness.Findings(tables=[_side_by_side(learners, in_terminal=len(learners) > 1)])
-    rows, statements, seen = [], [], set()
+        return harness.Findings(tables=[_side_by_side(learners)], statements=statements)
+    rows, seen = [], set()
     for series, course in learners:
         for against, agreement in _agreements(series, course, learners):
             title = _title(series, study)
@@ -55,10 +61,30 @@ def compare_learners(study: Sequence[harness.Series]) -> harness.Findings:
         "enough. Those that are there from the first stage are tied. p takes constructions as "
         "independent, which overlapping ones are not."
     )
+    has_tau = any(isinstance(row["τ"], float) for row in rows)
     table = harness.Table(
-        "construction-orders", "Orders of emergence", rows, caption, True, quotes_text=False
+        "construction-orders", "Orders of emergence", rows, caption, has_tau, quotes_text=False
     )
-    return harness.Findings(tables=[table, _side_by_side(learners)], statements=statements)
+    return harness.Findings(tables=[_side_by_side(learners), table], statements=statements)
+
+
+def _emergence_sentences(learners: Sequence[tuple[harness.Series, Course]]) -> list[str]:
+    """One for each learner, under its first seed."""
+    study = [series for series, _ in learners]
+    has_seeds = len({series.seed for series in study}) > 1
+    said: dict[str, str] = {}
+    outcomes = []
+    for series, course in learners:
+        title = _title(series, study)
+        if title not in said:
+            learner = f"{title} under seed {series.seed}" if has_seeds else title
+            said[title] = emergence_sentence(course, learner)
+            outcomes += _outcomes(course)
+    return [*said.values(), _TOO_RARE] if Outcome.TOO_RARE in outcomes else [*said.values()]
+
+
+def _outcomes(course: Course) -> list[Outcome]:
+    return [each.outcome for each in course.emergences().values()]
 
 
 def _agreements(
@@ -104,9 +130,7 @@ def _statement(learner: str, children: str, agreement: Agreement) -> str:
     )
 
 
-def _side_by_side(
-    learners: Sequence[tuple[harness.Series, Course]], in_terminal: bool = False
-) -> harness.Table:
+def _side_by_side(learners: Sequence[tuple[harness.Series, Course]]) -> harness.Table:
     study = [series for series, _ in learners]
     rows: dict[str, dict[str, str]] = {}
     # Children come first, so that theirs is the order of the rows.
@@ -120,6 +144,8 @@ def _side_by_side(
         f"under each learner's first seed. Those that emerge {Outcome.BEFORE} are tied."
     )
     title = "When constructions emerge"
+    # The sentences give only a few times.
+    in_terminal = any(_outcomes(each).count(Outcome.DATED) > MOST_NAMED for _, each in learners)
     return harness.Table(
         "construction-emergence", title, [*rows.values()], caption, in_terminal, quotes_text=False
     )

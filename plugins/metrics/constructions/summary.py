@@ -1,6 +1,5 @@
 """What the report shows of one learner."""
 
-from collections import defaultdict
 from typing import Any
 
 import harness
@@ -8,8 +7,7 @@ import harness
 from .emergence import Course, Emergence, Outcome, Unit
 from .figure import curves
 from .orders import FEWEST_ORDERED, against_frequency
-
-_NAMES_IN_A_STATEMENT = 3
+from .sentences import MOST_NAMED, emergence_sentence
 
 
 def summarise(course: Course) -> harness.Findings:
@@ -27,7 +25,7 @@ def summarise(course: Course) -> harness.Findings:
         numbers,
         tables=[_rates(course, found), _slots(course, found), _examples(course, found)],
         figures=[curves(course)],
-        statements=[_statement(course, found)],
+        statements=_statements(course),
     )
 
 
@@ -95,28 +93,17 @@ def _with_interval(rate: harness.Mean) -> str:
     return f"{rate:.2f} ({rate.low:.2f}–{rate.high:.2f})"
 
 
-def _statement(course: Course, found: dict[str, Emergence]) -> str:
-    if len(found) <= _NAMES_IN_A_STATEMENT:
-        return " ".join(_of_one(course, name, emergence) for name, emergence in found.items())
-    names = defaultdict(list)
-    for name, emergence in found.items():
-        names[emergence.outcome].append(name)
-    parts = []
-    for outcome, own in names.items():
-        if outcome is Outcome.DATED:
-            latest = course.written(found[own[-1]])
-            parts.append(f"{len(own)} during the stages, the last being {own[-1]} ({latest})")
-        else:
-            parts.append(f"{len(own)} {outcome}")
-    return f"Emergence of the {len(found)} constructions: {'; '.join(parts)}."
+def _statements(course: Course) -> list[str]:
+    names = list(course.input.by_name)
+    rates = [_last_rate(course, name) for name in names] if len(names) <= MOST_NAMED else []
+    return [emergence_sentence(course, "this learner"), *rates]
 
 
-def _of_one(course: Course, name: str, emergence: Emergence) -> str:
+def _last_rate(course: Course, name: str) -> str:
     last, held_out, shuffled = (
         each.clean_rate(name) for each in (course.last, course.held_out, course.shuffled)
     )
     return (
-        f"At the last stage, {name} is in {last:.2f} clean sentences per 1,000 words, against "
-        f"{held_out:.2f} in held-out and {shuffled:.2f} in shuffled. Its emergence: "
-        f"{course.written(emergence)}."
+        f"At the last stage, “{name}” is in {last:.2f} clean sentences per 1,000 words, against "
+        f"{held_out:.2f} in held-out and {shuffled:.2f} in shuffled."
     )

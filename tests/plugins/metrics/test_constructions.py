@@ -1,11 +1,12 @@
 """The metric `constructions`, on learners whose rates are planted."""
 
+import html
 import re
 from itertools import cycle
 
 import pytest
 from scipy.stats import binomtest
-from support.commands import rows
+from support.commands import Command, rows
 from support.corpora import conllu, fill
 
 import harness
@@ -157,12 +158,54 @@ def test_orders_are_compared_with_ties_or_else_undefined(run):
     assert "in precocious cannot be compared with that in child: fewer than 3" in page
 
 
+def answers(run):
+    """The page's first screen, and the end of the terminal's output."""
+    page = (run.folder / "report.html").read_text("utf-8")
+    shown = Command(run.folder.parent)("report", run.folder.name, "--format", "csv").stdout
+    first_screen = html.unescape(page[page.index("<h1>") : page.index('id="rules"')])
+    return first_screen, " ".join(shown.partition("What was found")[2].split())
+
+
+def test_the_first_screen_and_the_terminal_say_when_constructions_emerge(run):
+    for said in answers(run):
+        assert (
+            "In child, “early” and “tied” are there from the first stage; “late” emerges at 25.0 "
+            "months; “relapse” emerges at 33.3 months; “middle” emerges at 35.0 months; “floor” is "
+            "not above the floor; “rare” is too rare to tell when it emerges; “never” never "
+            "occurs."
+        ) in said
+        assert "In precocious, 5 constructions are there from the first stage; " in said
+        assert "raise --babble-words" in said
+        assert "learner uses 7 of the constructions at about the input's rate." in said
+
+
+class Slow(Learner):
+    """Has nothing at first."""
+
+    def counts(self, stage):
+        return super().counts(stage) if stage else {}
+
+
+@pytest.mark.usefixtures("blank_figures")
+def test_many_times_of_emergence_are_summed_up_and_then_tabled(folder):
+    for said in answers(run_study(folder, "slow", [Slow], only="early,middle,late,relapse")):
+        assert (
+            "In slow, 4 constructions emerge between stages, from “early” after 1,000 words to "
+            "“late” after 100,000 words."
+        ) in said
+        assert "46,400 words" in said.partition("When constructions emerge")[2]
+
+
 def test_a_few_constructions_stand_beside_the_controls_in_the_main_table(folder):
     run = run_study(folder, "one", [Learner], only="late")
     assert not rows(run.folder, measure="rate_early")
     page = (run.folder / "report.html").read_text("utf-8")
-    assert "late is in 25.00 clean sentences per 1,000 words, against 25.00 in held-out" in page
+    assert "“late” is in 25.00 clean sentences per 1,000 words, against 25.00 in held-out" in page
     assert "Under a construction" in page
+    for said in answers(run):
+        assert re.search(r"learner uses “late” in 25\.0+ clean sentences per 1,000 words\.", said)
+        assert "In learner, “late” emerges after 100,000 words." in said
+        assert "--babble-words" not in said
 
 
 def test_the_page_names_its_chapter_and_stages_and_speaks_of_no_catenae(run):
