@@ -42,6 +42,8 @@ class Graph:
         self._keys: dict[Step, str] = {}
         self._by_key: dict[str, Outcome] = {}
         self._awaited: set[Step] = set()
+        self._unsettled: dict[Step, Step | None] = {}
+        """The steps with no outcome, each with an input that it was last seen to wait for."""
         self._running: dict[Future[Any], Step] = {}
 
     @classmethod
@@ -62,7 +64,7 @@ class Graph:
         """Plan a step, or return the equal one that is planned already."""
         name = step.key(self.fingerprints, self._name)
         if self.steps.setdefault(name, step) is step:
-            self._names[step] = name
+            self._names[step], self._unsettled[step] = name, None
             self._by_label[step.label].append(step)
         return self.steps[name]
 
@@ -122,15 +124,19 @@ class Graph:
     def _settle(self) -> list[Step]:
         """Give an outcome to every step that needs no work, and return those ready for work."""
         ready = []
-        for step in self.steps.values():  # a step's inputs are always added before it
-            if step in self._outcomes:
+        for step, waits_for in list(self._unsettled.items()):  # inputs come before their step
+            if waits_for and waits_for not in self._outcomes:
                 continue
-            inputs = [self._outcomes.get(each) for each in step.inputs]
-            failure = next((each for each in inputs if isinstance(each, Failure)), None)
-            if not failure and not all(inputs):
-                continue
+            failure = None
+            if step not in self._keys:
+                inputs = [self._outcomes.get(each) for each in step.inputs]
+                failure = next((each for each in inputs if isinstance(each, Failure)), None)
+                if not failure and None in inputs:
+                    self._unsettled[step] = step.inputs[inputs.index(None)]
+                    continue
             if outcome := failure or self._known(step):
                 self._outcomes[step] = outcome
+                del self._unsettled[step]
                 if isinstance(outcome, Artifact):
                     for warning in outcome.facts.get(WARNINGS, ()):
                         self.warn(warning)
@@ -154,11 +160,11 @@ class Graph:
         return self._by_key.get(self._keys[step])
 
     def _launch(self, ready: list[Step]) -> None:
-        cores = self.pool.cores
+        free = self.pool.cores - sum(each.threads for each in self._running.values())
         for step in sorted(ready, key=lambda step: (not step.trains, -step.threads)):
             running, key = self._running.values(), self._keys[step]
-            fits = sum(each.threads for each in running) + step.threads <= cores
-            if (fits or not running) and key not in map(self._keys.get, running):
+            if (step.threads <= free or not running) and key not in map(self._keys.get, running):
+                free -= step.threads
                 self._running[self.pool.submit(self._task(step))] = step
                 self.computed.add(step)
 

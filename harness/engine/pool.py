@@ -1,6 +1,7 @@
 """Worker processes on this machine."""
 
 import ctypes
+import gc
 import os
 import platform
 import signal
@@ -20,6 +21,8 @@ _ENVIRONMENT = {
     # By default a waiting thread spins for so long that, on a busy machine, training all but stops.
     "GOMP_SPINCOUNT": "10000",
 }
+# At Python's 700, a tenth of importing and drawing goes to the collector.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 class Pool(Protocol):
@@ -71,5 +74,6 @@ def _perform_and_tidy(task: Task) -> Artifact | Failure:
 
 def _start_worker(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the main process
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     follow_parent(parent)
     open_plain_streams()
