@@ -36,7 +36,7 @@ class Parsing:
 
     def _with_model(self) -> Parser:
         if isinstance(self.trained, Artifact):
-            return self.parser.with_model(self.trained.path / MODEL)
+            return self.parser.with_toy(self.trained.path / MODEL)
         return self.parser
 
 

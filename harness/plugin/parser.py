@@ -61,3 +61,7 @@ class Parser(Component):
     def with_model(self, model: Path) -> Self:
         """This parser with the model that `train` wrote."""
         return self.model_copy(update={"model": model})
+
+    def with_toy(self, model: Path) -> Self:
+        """The same for a model that a run has trained, quickly, on its corpus's own trees."""
+        return self.with_model(model)

@@ -25,7 +25,8 @@ class UDPipe(Trainable, name="udpipe", default=True):
     language: str | None = None
     """Use the published model for this language, such as french or fr. English by default."""
     beam_search: PositiveInt | None = None
-    """The width of the beam. 1 is twice as fast as the default of 5, but changes some trees."""
+    """The width of the beam. 1 is twice as fast as the default of 5, but changes some trees.
+    A toy has 1."""
     sha256: str | None = Field(default=None, pattern="^[0-9a-fA-F]{64}$")
     """The checksum that a downloaded model must have."""
     mirror: str | None = Field(default=None, pattern="^https?://")
@@ -40,6 +41,10 @@ class UDPipe(Trainable, name="udpipe", default=True):
             return self
         name = model_name(self.model or self.language or "english")
         return self.with_model(fetch(name, self.sha256, self.mirror))
+
+    def with_toy(self, model: Path) -> Self:
+        """A wider beam would take twice as long, and add a tenth of a point to a toy's LAS."""
+        return self.model_copy(update={"model": model, "beam_search": self.beam_search or 1})
 
     def parse(self, sentences: Sequence[str], job: harness.Job) -> Iterator[str | None]:
         from .engine import load

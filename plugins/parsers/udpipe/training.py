@@ -15,6 +15,10 @@ from ufal import udpipe
 import harness
 
 _SMALL_GUESSER = "guesser_enrich_dictionary=1;guesser_suffix_rules=5"
+_SMALL_NETWORK = (
+    "hidden_layer=48;embedding_form=16;embedding_upostag=8;embedding_deprel=6;embedding_feats=0;"
+    "l2=0.2;structured_interval=0"
+)
 # Roughly the share of the time that each part takes.
 _SHARES = {"tokenizer": 0.3, "tagger": 0.2, "parser": 0.5}
 
@@ -29,7 +33,7 @@ def train(trees: "harness.Treebank", target: Path, job: harness.Job, passes: int
     if passes is None:
         options[0] += ";dimension=16;batch_size=10;segment_size=20"
         options[1] += f";{_SMALL_GUESSER}"
-        options[2] += ";hidden_layer=64;embedding_form=24;embedding_feats=0;structured_interval=0"
+        options[2] += f";{_SMALL_NETWORK}"
     source = job.scratch / "trees.conllu"
     source.write_text("".join(harness.conllu_blocks(trees)), "utf-8")
     command = [sys.executable, "-P", __file__, str(source), str(target), *options]
