@@ -23,6 +23,8 @@ from .worker import PROGRESS, WARNINGS, Failure, Task, outcome_of
 
 Outcome = Artifact | Failure
 
+_CORES_A_GPU_TRAINING = 4  # trainings take turns on a GPU, so more would only keep cores waiting
+
 
 class Graph:
     """Steps, and what has come of them. Equal steps are one step."""
@@ -160,13 +162,16 @@ class Graph:
         return self._by_key.get(self._keys[step])
 
     def _launch(self, ready: list[Step]) -> None:
-        free = self.pool.cores - sum(each.threads for each in self._running.values())
-        for step in sorted(ready, key=lambda step: (not step.trains, -step.threads)):
-            running, key = self._running.values(), self._keys[step]
-            if (step.threads <= free or not running) and key not in map(self._keys.get, running):
-                free -= step.threads
+        cores, running = self.pool.cores, self._running.values()
+        free = cores - sum(step.cores for step in running)
+        free_on_gpu = max(2, cores // _CORES_A_GPU_TRAINING)
+        free_on_gpu -= sum(step.trains_on_gpu for step in running)
+        for step in sorted(ready, key=lambda step: (not step.trains, -step.cores)):
+            fits = step.cores <= free and (free_on_gpu > 0 or not step.trains_on_gpu)
+            if (fits or not running) and self._keys[step] not in map(self._keys.get, running):
                 self._running[self.pool.submit(self._task(step))] = step
                 self.computed.add(step)
+                free, free_on_gpu = free - step.cores, free_on_gpu - step.trains_on_gpu
 
     def _task(self, step: Step) -> Task:
         def resolve(value: Any) -> Any:

@@ -56,7 +56,7 @@ class Step:
     _: KW_ONLY
     seed: int = 0
     threads: int = 1
-    """The cores that it occupies. If they change its result, they are an argument as well."""
+    """If they change its result, they are an argument as well."""
     device: str | None = None
     """Set if the work may run on a GPU."""
     trains: bool = False
@@ -65,6 +65,16 @@ class Step:
 
     def __post_init__(self) -> None:
         self.inputs = steps_in(self.arguments)
+
+    @property
+    def trains_on_gpu(self) -> bool:
+        """Under `auto` this is not known, since only a plugin can look for a GPU."""
+        return self.trains and self.device not in (None, "auto", "cpu")
+
+    @property
+    def cores(self) -> int:
+        """How many it keeps busy."""
+        return 1 if self.trains_on_gpu else self.threads
 
     def __truediv__(self, folder: str) -> "Part":
         return Part(self, folder)

@@ -74,7 +74,7 @@ class Annotator:
 
     def add(self, label: str, work: Any, seed: int = 0, **arguments: Any) -> Step:
         """Plan a step that runs the parser."""
-        device = self.study.device if self.parser.plugin.uses_device else None
+        device = self.study.device_for(self.parser.plugin)
         return self.graph.add(Step(label, work, arguments, seed=seed, device=device))
 
     def facts(self, text: Source) -> TextFacts:

@@ -136,7 +136,7 @@ class Condition:
             arguments,
             seed=seed,
             threads=threads,
-            device=split.study.device,
+            device=split.study.device_for(plugin),
             trains=True,
         )
         self.learners.append(Learner(at, model, title, split.graph.add(training)))
@@ -156,7 +156,7 @@ class Condition:
                 {**arguments, "model": model, "draw": draw},
                 # Stages that shared a seed would share their luck, and so look more alike.
                 seed=_derived_seed(at.seed, at.stage, draw),
-                device=split.study.device,
+                device=split.study.device_for(model),
             )
             return split.graph.add(step)
 

@@ -106,6 +106,8 @@ class Model(Component):
     kind: ClassVar[str] = "model"
     one_of: ClassVar[tuple[str, ...]] = ("babble", "score")
 
+    uses_device: ClassVar[bool] = True
+    """False if it never looks at `job.device`. It then waits for no GPU."""
     needs_corpus: ClassVar[bool] = False
     """Whether `learn` reads `training.corpus`, which then belongs in its cache key."""
     brings_text: ClassVar[bool] = False

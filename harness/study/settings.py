@@ -7,6 +7,8 @@ from pydantic import BeforeValidator, Field, PlainValidator, PositiveInt
 
 from ..base.options import Options
 from ..catenae.rules import Rules
+from ..plugin.model import Model
+from ..plugin.parser import Parser
 from .choices import KINDS, Choice, as_list
 from .coordinates import AXES
 from .files import read_study, singular_keys
@@ -148,6 +150,9 @@ class Study(Rules, Sampling, Splitting, Axes):
 
     def split_seed_for(self, seed: int) -> int:
         return (seed - 1) % _SEEDS if self.split_seed is None else self.split_seed
+
+    def device_for(self, plugin: Model | Parser) -> str | None:
+        return self.device if plugin.uses_device else None
 
     @property
     def training_threads(self) -> int:

@@ -17,6 +17,7 @@ _DEFAULT_ORDERS = {"words": 3, "characters": 7}
 class Ngram(harness.Model):
     """An n-gram model of words or characters, with interpolated Kneser–Ney smoothing."""
 
+    uses_device = False
     libraries = ("numpy",)
     citations = (
         "Kneser, R., & Ney, H. (1995). Improved backing-off for m-gram language modeling. "
