@@ -1,4 +1,7 @@
-"""Running a model. Python handles each distinct word once; all other work is on arrays."""
+"""Running a model. Python handles each distinct word once; all other work is on arrays.
+
+It runs on the CPU, where every core can parse, and the trees do not depend on a GPU's rounding.
+"""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -14,15 +17,13 @@ from numpy.typing import NDArray
 import harness
 from harness.helpers.text import clean
 
-from .device import hardware_for
 from .storage import TrainedModel
 from .tokenizer import Tokenized
 from .trees import best_heads
 
 _CHUNK_CHARACTERS = 500_000
 """The text that is tokenized, and then sorted by length, at one time."""
-_BATCH_WORDS_ON_CPU = 2_000
-_BATCH_WORDS_ON_GPU = 50_000
+_BATCH_WORDS = 2_000
 
 Numbers = NDArray[np.int64]
 
@@ -37,8 +38,8 @@ class Analysis(NamedTuple):
 
 
 class Engine:
-    def __init__(self, model: TrainedModel, device: torch.device) -> None:
-        self.model, self.device, self.network = model, device, model.network.to(device)
+    def __init__(self, model: TrainedModel) -> None:
+        self.model, self.network = model, model.network
 
     def tokenize(self, sentences: Sequence[str]) -> Iterator[list[str]]:
         for text in map(self.model.tokenizer, _chunks(sentences)):
@@ -54,28 +55,24 @@ class Engine:
     @torch.inference_mode()
     def _analyse(self, forms: pa.DictionaryArray, lengths: Numbers) -> Analysis:
         clues = self.model.vocabulary.encode(forms.dictionary.to_pylist())
-        vectors = self.network.clues(self._tensor(clues))
+        vectors = self.network.clues(torch.from_numpy(clues))
         codes = forms.indices.to_numpy()
         columns = np.zeros((len(Analysis._fields), len(codes)), np.int64)
-        size = _BATCH_WORDS_ON_CPU if self.device.type == "cpu" else _BATCH_WORDS_ON_GPU
-        for words in _batches(lengths, size):
-            columns[:, words] = self._analyse_batch(vectors[self._tensor(codes[words])])
+        for words in _batches(lengths, _BATCH_WORDS):
+            columns[:, words] = self._analyse_batch(vectors[torch.from_numpy(codes[words])])
         return Analysis(*columns)
 
     def _analyse_batch(self, vectors: torch.Tensor) -> Analysis:
         roles = self.network(vectors)
         upos = _best(self.network.upos(roles.tagged))
-        bundles = _best(self.network.bundle_scores(roles, self._tensor(upos)))
-        heads = best_heads(self.network.arc_scores(roles).cpu().numpy())
+        bundles = _best(self.network.bundle_scores(roles, torch.from_numpy(upos)))
+        heads = best_heads(self.network.arc_scores(roles).numpy())
         is_root = heads == np.arange(heads.shape[1])
         # Relation 0, `root`, goes to the root and to no other word.
-        relations = 1 + _best(self.network.relation_scores(roles, self._tensor(heads))[..., 1:])
+        relations = 1 + _best(self.network.relation_scores(roles, torch.from_numpy(heads))[..., 1:])
         return Analysis(
             upos, bundles, np.where(is_root, 0, heads + 1), np.where(is_root, 0, relations)
         )
-
-    def _tensor(self, numbers: NDArray[np.integer]) -> torch.Tensor:
-        return torch.from_numpy(numbers).to(self.device)
 
     def _rows(self, text: Tokenized, forms: pa.DictionaryArray, analysis: Analysis) -> pa.Array:
         """Each word's row of CoNLL-U, after that of the multi-word token that it opens, if any."""
@@ -116,13 +113,14 @@ class Engine:
 
 def load(path: Path, job: harness.Job) -> Engine:
     """A worker keeps its last model."""
+    torch.set_num_threads(job.threads)
     status = path.stat()
-    return _load(path, status.st_size, status.st_mtime_ns, hardware_for(job).device)
+    return _load(path, status.st_size, status.st_mtime_ns)
 
 
 @lru_cache(maxsize=1)
-def _load(path: Path, size: int, modified: int, device: torch.device) -> Engine:
-    return Engine(TrainedModel.load(path), device)
+def _load(path: Path, size: int, modified: int) -> Engine:
+    return Engine(TrainedModel.load(path))
 
 
 def _chunks(sentences: Sequence[str]) -> Iterator[list[str]]:
@@ -142,9 +140,8 @@ def _batches(lengths: Numbers, size: int) -> Iterator[Numbers]:
 
 
 def _best(scores: torch.Tensor) -> Numbers:
-    # numpy's is several times as fast as torch's on a CPU.
-    best = scores.numpy().argmax(-1) if scores.is_cpu else scores.argmax(-1).cpu().numpy()
-    return np.asarray(best)
+    best: Numbers = scores.numpy().argmax(-1)  # several times as fast as torch's
+    return best
 
 
 def _text(numbers: Numbers) -> pa.Array:

@@ -2,7 +2,7 @@
 
 import random
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +18,6 @@ from ...models.neural.network import IGNORED
 from ...models.neural.optimizers import Muon
 from ..examples import examples, words_of
 from .batches import Batch, Batches
-from .device import hardware_for
 from .lemmas import Lemmatizer
 from .network import IMPOSSIBLE, Network, Size
 from .storage import TrainedModel
@@ -62,7 +61,8 @@ def fit(
     batches: Batches, vocabulary: Vocabulary, job: harness.Job, recipe: Recipe, passes: int
 ) -> Network:
     """Goes on from the last checkpoint, if an earlier call was interrupted."""
-    hardware = hardware_for(job)
+    # `auto` takes only what has been tested, and this network has not been on a GPU.
+    hardware = Hardware.set_up(replace(job, device="cpu") if job.device == "auto" else job)
     network = Network(recipe.size, vocabulary, recipe.dropout)
     network.bundle_costs.copy_(_bundle_costs(batches, vocabulary))
     network.to(hardware.device)
