@@ -52,7 +52,6 @@ def rows(given: Namespace) -> Iterator[Row]:
     with TemporaryDirectory() as folder:
         tiny, whole, cut, output = (Path(folder, f"{name}.conllu") for name in "abcd")
         count = partial(run_module, "harness", "catenae", "--jobs", given.cores, "-o", output)
-        # Before this process grows, since a child's peak memory starts from its parent's.
         used = sorted(count(given.trees) for _ in range(3))[1]
         treebank = harness.read_conllu(given.trees)
         order = np.random.default_rng(0).permutation(len(treebank))

@@ -1,13 +1,19 @@
 """A row of the table, and the clocks that fill it."""
 
 import os
-import subprocess
 import sys
 import time
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any, NamedTuple
+
+import psutil
+
+HEADER = "| Step | harness | Baseline | Ratio | Target | Check |\n|---|--:|--:|--:|--:|---|"
+_SECONDS_BETWEEN_LOOKS = 0.05
 
 
 @dataclass(frozen=True)
@@ -16,7 +22,7 @@ class Row:
     ours: float
     theirs: float
     unit: str
-    """`s`, or a rate."""
+    """`s`, `GB`, or a rate."""
     target: float | None = None
     check: str = ""
     """How the two sides' results compare."""
@@ -24,7 +30,7 @@ class Row:
 
     @property
     def ratio(self) -> float:
-        return self.theirs / self.ours if self.unit == "s" else self.ours / self.theirs
+        return self.ours / self.theirs if self.unit.endswith("/s") else self.theirs / self.ours
 
     @property
     def is_met(self) -> bool:
@@ -38,6 +44,20 @@ class Row:
         return f"| {' | '.join([self.step, *sides, ratio, target, self.check])} |"
 
 
+def with_steps(parser: ArgumentParser, needs: dict[str, list[str]]) -> Namespace:
+    """The arguments, among them the `steps` to run. `needs` has the flags that each step needs."""
+    parser.add_argument("steps", nargs="*", help=f"{', '.join(needs)}; by default all")
+    given = parser.parse_args()
+    given.steps = given.steps or list(needs)
+    for step in given.steps:
+        if step not in needs:
+            parser.error(f"there is no step {step}")
+        for name in needs[step]:
+            if not getattr(given, name):
+                parser.error(f"{step} needs --{name}")
+    return given
+
+
 def timed(work: Callable[[], Any]) -> tuple[Any, float]:
     began = time.perf_counter()
     return work(), time.perf_counter() - began
@@ -45,19 +65,33 @@ def timed(work: Callable[[], Any]) -> tuple[Any, float]:
 
 class Usage(NamedTuple):
     seconds: float
+    cpu_seconds: float
+    """0 on Windows, which does not tell it."""
     gigabytes: float
+    """The peak of all its processes together."""
+    output: str
 
 
-def run_module(*arguments: Any) -> Usage:
-    """`python -m`, with an empty cache. Its start is timed too."""
-    with TemporaryDirectory() as cache:
-        line, began = [sys.executable, "-m", *map(str, arguments)], time.perf_counter()
-        with open(f"{cache}/log", "w+") as log:  # noqa: PTH123
-            environment = {**os.environ, "HARNESS_CACHE": cache}
-            process = subprocess.Popen(line, env=environment, stdout=log, stderr=log)
-            _, status, used = os.wait4(process.pid, 0)
-            log.seek(0)
-            if status:
-                raise RuntimeError(log.read())
-        unit = 1 if sys.platform == "darwin" else 1024
-        return Usage(time.perf_counter() - began, used.ru_maxrss * unit / 1e9)
+def run_module(*arguments: Any, python: str = sys.executable, **variables: str) -> Usage:
+    """`python -m`, with an empty cache unless a variable names one. Its start is timed too."""
+    with TemporaryDirectory() as cache, TemporaryFile("w+", encoding="utf-8") as log:
+        # -P, or a checkout that is the current folder would stand in for the installed one.
+        line = [python, "-P", "-m", *map(str, arguments)]
+        environment = {**os.environ, "HARNESS_CACHE": cache, "PYTHONUTF8": "1", **variables}
+        began, cpu_before, peak = time.perf_counter(), _cpu_of_children(), 0
+        process = psutil.Popen(line, env=environment, stdout=log, stderr=log)
+        while process.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                family = [process, *process.children(recursive=True)]
+                peak = max(peak, sum(each.memory_info().rss for each in family))
+            time.sleep(_SECONDS_BETWEEN_LOOKS)
+        seconds = time.perf_counter() - began
+        log.seek(0)
+        if process.returncode:
+            raise RuntimeError(log.read())
+        return Usage(seconds, _cpu_of_children() - cpu_before, peak / 1e9, log.read())
+
+
+def _cpu_of_children() -> float:
+    times = os.times()
+    return times.children_user + times.children_system

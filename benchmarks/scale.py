@@ -11,25 +11,21 @@ vocabulary.
 """
 
 import argparse
-import os
 import sys
-import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-import psutil
 import pyarrow as pa
+from measuring import run_module
 
 import harness
 from harness.helpers.files import write_output
 
 SPLICES_AT_ONCE = 100_000
-SECONDS_BETWEEN_LOOKS = 0.2
 
 
 def spliced_sentences(corpus: Path, words: int) -> Iterator[str]:
@@ -82,23 +78,6 @@ def write_input(command: str, source: Path, words: int, file: Path) -> None:
     write_output(make(source, words), file)
 
 
-def watch(arguments: list[str], cache: Path) -> int:
-    """Run harness, print what it and its workers used together, and give its exit status."""
-    line = [sys.executable, "-m", "harness", *arguments]
-    began, before, peak = time.perf_counter(), os.times(), 0
-    process = psutil.Popen(line, env={**os.environ, "HARNESS_CACHE": str(cache)})
-    while process.poll() is None:
-        with suppress(psutil.NoSuchProcess):
-            family = [process, *process.children(recursive=True)]
-            peak = max(peak, sum(each.memory_info().rss for each in family))
-        time.sleep(SECONDS_BETWEEN_LOOKS)
-    after = os.times()
-    cpu = after.children_user + after.children_system
-    cpu -= before.children_user + before.children_system
-    print(f"{time.perf_counter() - began:,.0f} s, {cpu:,.0f} CPU s, {peak / 1e9:.2f} GB at most")
-    return process.returncode
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0], allow_abbrev=False)
     parser.add_argument("command", choices=["run", "catenae"])
@@ -118,7 +97,9 @@ def main() -> None:
         if not file.exists():
             with ProcessPoolExecutor(1) as apart:  # which gives its memory back
                 apart.submit(write_input, given.command, given.source, given.size, file).result()
-        sys.exit(watch([*arguments, *flags], folder / "cache"))
+        used = run_module("harness", *arguments, *flags, HARNESS_CACHE=str(folder / "cache"))
+    print(used.output)
+    print(f"{used.seconds:,.0f} s, {used.cpu_seconds:,.0f} CPU s, {used.gigabytes:.2f} GB at most")
 
 
 if __name__ == "__main__":

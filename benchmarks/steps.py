@@ -15,7 +15,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from loky import cpu_count
-from measuring import Row
+from measuring import HEADER, Row, with_steps
 
 STEPS = {
     "training": ["text"],
@@ -36,7 +36,6 @@ STEPS = {
 
 def read_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("steps", nargs="*", help=f"{', '.join(STEPS)}; by default all")
     parser.add_argument("--text", type=Path, help="a corpus of a million words or more")
     parser.add_argument("--trees", type=Path, help="a CoNLL-U treebank")
     parser.add_argument("--pairs", type=Path, help="BLiMP's folder")
@@ -48,15 +47,7 @@ def read_arguments() -> argparse.Namespace:
     parser.add_argument("--masked", default="distilbert/distilbert-base-uncased")
     parser.add_argument("--cores", type=int, default=cpu_count())
     parser.add_argument("--device", default="cpu")
-    given = parser.parse_args()
-    given.steps = given.steps or list(STEPS)
-    for step in given.steps:
-        if step not in STEPS:
-            parser.error(f"there is no step {step}")
-        for name in STEPS[step]:
-            if not getattr(given, name):
-                parser.error(f"{step} needs --{name}")
-    return given
+    return with_steps(parser, STEPS)
 
 
 def rows_of(step: str, given: argparse.Namespace) -> list[Row]:
@@ -65,7 +56,7 @@ def rows_of(step: str, given: argparse.Namespace) -> list[Row]:
 
 def main() -> None:
     given, all_met = read_arguments(), True
-    print("| Step | harness | Baseline | Ratio | Target | Check |\n|---|--:|--:|--:|--:|---|")
+    print(HEADER)
     for step in given.steps:
         # In a new process, so that no step inherits another's threads or memory.
         with ProcessPoolExecutor(1, get_context("spawn")) as process:
