@@ -44,6 +44,11 @@ class DaskPool:
     def cores(self) -> int:
         return max(1, sum(self._client.nthreads().values()))
 
+    @property
+    def gpu_trainings(self) -> int:
+        """Dask itself keeps them to the GPUs that the workers declare."""
+        return self.cores
+
     def submit(self, task: Task) -> Future[Any]:
         workers = self._client.scheduler_info(n_workers=-1)["workers"].values()
         on_gpu = task.wants_gpu and any(worker["resources"].get("GPU") for worker in workers)

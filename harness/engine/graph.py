@@ -23,8 +23,6 @@ from .worker import PROGRESS, WARNINGS, Failure, Task, outcome_of
 
 Outcome = Artifact | Failure
 
-_CORES_A_GPU_TRAINING = 4  # trainings take turns on a GPU, so more would only keep cores waiting
-
 
 class Graph:
     """Steps, and what has come of them. Equal steps are one step."""
@@ -164,7 +162,7 @@ class Graph:
     def _launch(self, ready: list[Step]) -> None:
         cores, running = self.pool.cores, self._running.values()
         free = cores - sum(step.cores for step in running)
-        free_on_gpu = max(2, cores // _CORES_A_GPU_TRAINING)
+        free_on_gpu = self.pool.gpu_trainings
         free_on_gpu -= sum(step.trains_on_gpu for step in running)
         for step in sorted(ready, key=lambda step: (not step.trains, -step.cores)):
             fits = step.cores <= free and (free_on_gpu > 0 or not step.trains_on_gpu)

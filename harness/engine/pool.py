@@ -5,6 +5,8 @@ import gc
 import os
 import platform
 import signal
+import sys
+import time
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, Protocol
@@ -23,11 +25,16 @@ _ENVIRONMENT = {
 }
 # At Python's 700, a tenth of importing and drawing goes to the collector.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
+_SECONDS_WORTH_COLLECTING = 5  # of a step. A full collection takes a fifth of a second.
 
 
 class Pool(Protocol):
     @property
     def cores(self) -> int: ...
+
+    @property
+    def gpu_trainings(self) -> int:
+        """How many may run at once."""
 
     def submit(self, task: Task) -> Future[Any]: ...
 
@@ -39,6 +46,7 @@ class LocalPool:
 
     def __init__(self, cores: int, idle_seconds: float | None = None) -> None:
         self.cores, self._idle_seconds = cores, idle_seconds
+        self.gpu_trainings = 2  # they take turns, and one can prepare while the other trains
         self._last: dict[Any, Future[Any]] = {}
 
     def submit(self, task: Task) -> Future[Any]:
@@ -66,7 +74,12 @@ class LocalPool:
 
 def _perform_and_tidy(task: Task) -> Artifact | Failure:
     """Or a worker would hold the memory of its largest step through all the later ones."""
+    began = time.monotonic()
     outcome = perform(task)
+    if time.monotonic() - began > _SECONDS_WORTH_COLLECTING:
+        gc.collect()
+    if "pyarrow" in sys.modules:
+        sys.modules["pyarrow"].default_memory_pool().release_unused()
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)
     return outcome

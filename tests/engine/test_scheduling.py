@@ -17,7 +17,7 @@ def nothing(job):
 class FirstWave:
     """A pool whose steps all end at once. It notes the seeds of those that began together."""
 
-    cores = 8
+    cores, gpu_trainings = 8, 2
 
     def __init__(self):
         self.seeds, self.is_over = [], False

@@ -20,7 +20,7 @@ _LOG = logging.getLogger("harness")
 
 class InProcessPool:
     def __init__(self, cores):
-        self.cores = cores
+        self.cores = self.gpu_trainings = cores
 
     def submit(self, task):
         future = Future()
