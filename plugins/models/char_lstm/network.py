@@ -13,12 +13,13 @@ import torch
 from numpy.typing import NDArray
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
+from torch.nn.functional import cross_entropy
 
 import harness
 from harness.helpers.files import read_versioned
 
 from ..neural.hardware import Hardware
-from ..neural.network import IGNORED, Batch, Network, State
+from ..neural.network import IGNORED, Batch, Epochs, Network, State
 from ..neural.products import product_with
 from ..neural.sampling import Advance, Draw
 from . import recurrence
@@ -71,6 +72,13 @@ class Lstm(Network):
             outputs, state = recurrence.read_window(self.lstm, self.embedding.weight, rows, state)
         return self.output(self.dropout(outputs)).transpose(0, 1), state
 
+    def loss(self, batch: Batch, state: State) -> tuple[Tensor, Tensor, State]:
+        """A batch is tokens and the tokens that follow them, both [sequences, time]."""
+        tokens, targets = batch
+        logits, state = self(tokens, state)
+        loss = cross_entropy(logits.flatten(0, 1).float(), targets.flatten(), reduction="sum")
+        return loss, (targets != IGNORED).sum(), state
+
     def start(self, streams: int) -> State:
         return tuple(self.primed.repeat(1, 1, streams, 1))
 
@@ -87,7 +95,14 @@ class Lstm(Network):
         targets = nn.functional.pad(text[1:], padding, value=IGNORED).view(streams, -1)
         return list(zip(tokens.split(window, dim=1), targets.split(window, dim=1), strict=True))
 
-    def order_to_keep(self, sentences: Sequence[str], size: int) -> NDArray[np.int64]:
+    def epochs(self, sentences: Sequence[str], size: int) -> Epochs:
+        def epoch(rng: np.random.Generator | None) -> list[Batch]:
+            order = rng.permutation(len(sentences)) if rng else self._dealt(sentences, size)
+            return self.batches([sentences[i] for i in order.tolist()], size)
+
+        return epoch
+
+    def _dealt(self, sentences: Sequence[str], size: int) -> NDArray[np.int64]:
         """Streams are read side by side, so each next sentence goes to the shortest one."""
         count = self._streams(1 + sum(len(sentence) + 1 for sentence in sentences), size)
         lengths, streams = [(0, stream) for stream in range(count)], []

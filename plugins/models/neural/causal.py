@@ -1,7 +1,6 @@
 """A causal model of `transformers` with its tokenizer, as the shared loops want it."""
 
-from collections.abc import Sequence
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,17 +11,17 @@ from transformers import AutoModelForCausalLM, AutoTokenizer, GenerationConfig
 
 from harness.helpers.text import clean
 
-from .graphs import can_replay
+from .batching import Batching, sure_ends
 from .hardware import Hardware
 from .inference import speed_up, weight_of
-from .network import Batch, Epochs, Network, Span, State
-from .packing import EncodedText, spans_within
+from .network import Batch, Epochs, Network, State
 from .scoring import score_spans
+from .spans import EncodedText
+from .trees import visible
 
 _PLAIN_ARCHITECTURES = ("gpt2", "gpt_neox", "llama")
 _CONTEXT_NAMES = ("max_position_embeddings", "max_seq_len")
 _TREE_SIZE = 256
-_REPLAYED_ROWS_MULTIPLE = 8  # each shape of batch takes a graph of its own
 
 
 def marks(tokenizer: Any) -> tuple[int, int] | None:
@@ -67,20 +66,40 @@ class CausalNetwork(Network):
         self.model.save_pretrained(folder)
         self.tokenizer.save_pretrained(folder)
 
-    def forward(self, tokens: Tensor, state: State) -> tuple[Tensor, State]:
-        if not self.is_plain:
-            return self._logits(tokens, None), state
-        spans = (tokens == self.start).cumsum(dim=1)
-        return self._logits(tokens, (spans[:, :, None] == spans[:, None]).tril()), state
+    def forward(self, nodes: Tensor) -> Tensor:
+        """From `Layout.nodes` to logits [nodes, vocabulary]."""
+        tokens, last_below = nodes.long()
+        layout = {}
+        if self.is_plain:
+            sees = visible(last_below)
+            mask = torch.where(sees, 0.0, -torch.inf)[:, None]
+            layout = {"attention_mask": mask, "position_ids": sees.sum(dim=2) - 1}
+        logits: Tensor = self.model(input_ids=tokens, use_cache=False, **layout).logits
+        return logits.flatten(0, 1)
+
+    def loss(self, batch: Batch, state: State) -> tuple[Tensor, Tensor, State]:
+        nodes, wanted = batch
+        places, targets, weights = wanted.long()
+        log_chances = self(nodes).log_softmax(dim=1, dtype=torch.float32)
+        gains = log_chances.flatten().gather(0, places * log_chances.shape[1] + targets)
+        return -(gains * weights).sum(), weights.sum(), state
 
     def batches(self, sentences: Sequence[str], size: int) -> list[Batch]:
-        return self.epochs(sentences, size)(np.arange(len(sentences))) if sentences else []
+        if not sentences:
+            return []
+        text = self._encoded(sentences, with_end=True)
+        return self._batching(size).batches(text.spans, text.spans_of(np.sort(text.ranks)))
 
     def epochs(self, sentences: Sequence[str], size: int) -> Epochs:
-        text = EncodedText(sentences, lambda some: self._spans(some, with_end=True))
-        is_replayed = self.is_replayable and can_replay(self.model.device)
-        rows_multiple = _REPLAYED_ROWS_MULTIPLE if is_replayed else 1
-        return lambda order: text.batches(order, size, self.is_plain, rows_multiple)
+        text, batching = self._encoded(sentences, with_end=True), self._batching(size)
+        sure = sure_ends(text.spans, self.end)
+
+        def epoch(rng: np.random.Generator | None) -> list[Batch]:
+            if rng is None:
+                return batching.batches(text.spans, text.spans_of(text.ranks))
+            return batching.batches(text.spans, text.spans_of(rng.permutation(text.ranks)), sure)
+
+        return epoch
 
     def hidden_matrices(self) -> list[Tensor]:
         outer = [each.weight for each in self.model.modules() if isinstance(each, nn.Embedding)]
@@ -89,15 +108,17 @@ class CausalNetwork(Network):
         return [each for each in matrices if all(each is not other for other in outer)]
 
     def score(self, sentences: Sequence[str], with_end: bool) -> list[float]:
-        spans, device = self._spans(sentences, with_end), self.model.device
+        if not sentences:
+            return []
+        text, device = self._encoded(sentences, with_end), self.model.device
         logits_at_once = 2**25 if device.type == "cpu" else 2**28
         at_once = min(4_096, logits_at_once // self.config.vocab_size)
         tree_size = min(_TREE_SIZE, self.context) if self.is_plain else 0
-        flat = list(chain.from_iterable(spans))
-        scores = iter(score_spans(self._logits, flat, device, at_once, tree_size))
-        return [sum(islice(scores, len(own))) for own in spans]
+        by_span = score_spans(self, text.spans, device, at_once, tree_size)
+        owners = np.arange(len(text.span_counts)).repeat(text.span_counts)
+        return list(np.bincount(owners, by_span)[text.ranks].tolist())
 
-    def encode(self, sentences: Sequence[str]) -> list[list[int]]:
+    def encode(self, sentences: Sequence[str]) -> Iterable[list[int]]:
         """Without marks. The spelling of a mark within a sentence is ordinary text."""
         how = {"add_special_tokens": False, "split_special_tokens": True, "verbose": False}
         return self.tokenizer(list(sentences), **how).input_ids if sentences else []
@@ -108,14 +129,13 @@ class CausalNetwork(Network):
     def is_longer(self, tokens: list[int], characters: int) -> bool:
         return len(clean(self.decode(tokens))) > characters
 
-    def _spans(self, sentences: Sequence[str], with_end: bool) -> list[list[Span]]:
-        marked = ([self.start, *each] + [self.end] * with_end for each in self.encode(sentences))
-        return [list(spans_within(tokens, self.context)) for tokens in marked]
+    def _encoded(self, sentences: Sequence[str], with_end: bool) -> EncodedText:
+        end = [self.end] if with_end else []
 
-    def _logits(self, tokens: Tensor, visible: Tensor | None) -> Tensor:
-        layout = {}
-        if visible is not None:
-            mask = torch.where(visible, 0.0, -torch.inf)[:, None]
-            layout = {"attention_mask": mask, "position_ids": visible.sum(dim=2) - 1}
-        logits: Tensor = self.model(input_ids=tokens, use_cache=False, **layout).logits
-        return logits
+        def marked(some: Sequence[str]) -> Iterator[list[int]]:
+            return ([self.start, *tokens, *end] for tokens in self.encode(some))
+
+        return EncodedText(sentences, marked, self.context)
+
+    def _batching(self, size: int) -> Batching:
+        return Batching(size, self.is_plain, self.is_replayed_on(self.model.device))

@@ -3,8 +3,10 @@
 A small network keeps a GPU waiting for Python. A replay needs no Python, and no compiler.
 """
 
+import gc
 import os
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import torch
@@ -71,8 +73,18 @@ class Replayed:
     def _replay(self, recording: _Recording) -> tuple[Tensor, ...]:
         if recording.graph is None:
             graph = torch.cuda.CUDAGraph()
-            with torch.cuda.graph(graph, self._memory, self._stream):
+            with _no_collecting(), torch.cuda.graph(graph, self._memory, self._stream):
                 recording.outputs = self._function(*recording.inputs)
             recording.graph = graph
         recording.graph.replay()
         return recording.outputs
+
+
+@contextmanager
+def _no_collecting() -> Iterator[None]:
+    """Freeing an old graph while a new one is recorded would spoil the recording."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()

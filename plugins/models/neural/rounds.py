@@ -14,8 +14,8 @@ import harness
 from .causal import CausalNetwork
 from .hardware import Hardware
 from .key_values import with_room
-from .packing import recalled
 from .sampling import WAITING, Draw, sample_sentences
+from .spans import recalled
 
 _CACHE_ARGUMENTS = ("cache", "cache_params", "past_key_values")  # by model and library version
 _BYTES_A_CHARACTER = 4  # at most, and a token holds at least a byte

@@ -1,93 +1,49 @@
 """Scoring with a network that reads a whole sentence at once."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 from .hardware import cache_sized
-from .network import Span
+from .spans import Spans
+from .trees import Layout, lay_out, rounded_up
 
-LogitsOf = Callable[[Tensor, Tensor | None], Tensor]
-"""From tokens [rows, nodes] to logits. With trees, also given which nodes each node can see."""
-
-
-@dataclass
-class _Tree:
-    """Spans that store a common beginning once. Nodes are in depth-first order."""
-
-    tokens: list[int] = field(default_factory=list)
-    last_below: list[int] = field(default_factory=list)
-    """For each node, the last one that descends from it."""
-    wanted: list[tuple[int, int, int]] = field(default_factory=list)
-    """A span, a node and the token to be predicted there."""
+LogitsOf = Callable[[Tensor], Tensor]
+"""From `Layout.nodes` to logits [nodes, vocabulary]."""
 
 
 @torch.inference_mode()
 def score_spans(
-    logits_of: LogitsOf,
-    spans: Sequence[Span],
-    device: torch.device,
-    tokens_at_once: int,
-    tree_size: int,
-) -> list[float]:
+    logits_of: LogitsOf, spans: Spans, device: torch.device, tokens_at_once: int, tree_size: int
+) -> NDArray[np.float64]:
     """The log probability of each span's tokens after those that are given.
 
-    Padding goes on the right, where a causal model cannot see it, so the batch changes no score.
-    With a `tree_size`, up to so many tokens share a row, and a common beginning is read once.
+    With a `tree_size`, rows are a multiple of it, and a common beginning is read once.
     """
-    waiting = sorted(_trees(spans, tree_size), key=lambda tree: len(tree.tokens))
     scores = np.zeros(len(spans))
-    while waiting:
-        size = max(1, tokens_at_once // len(waiting[-1].tokens))
-        batch = waiting[-size:]
-        del waiting[-size:]
-        tokens = _padded([tree.tokens for tree in batch], device)
-        logits = logits_of(tokens, _visible(batch, device) if tree_size else None)
-        wanted = [(row, *each) for row, tree in enumerate(batch) for each in tree.wanted]
-        rows, owners, nodes, targets = torch.tensor(wanted).T
-        gains = logits[rows, nodes, targets].float() - _log_totals(logits)[rows, nodes]
-        np.add.at(scores, owners.numpy(), gains.cpu().numpy())
-    return list(scores.tolist())
+    widths = rounded_up(spans.lengths, tree_size or 1)
+    for width in np.unique(widths[spans.predicted > 0]):
+        [chosen] = np.nonzero(widths == width)
+        layout = lay_out(spans[chosen], width, shares_rows=tree_size > 0)
+        gains = np.concatenate(list(_gains(logits_of, layout, device, tokens_at_once)))
+        np.add.at(scores, chosen.repeat(spans[chosen].predicted), gains)
+    return scores
 
 
-def _trees(spans: Sequence[Span], size: int) -> Iterator[_Tree]:
-    tree, path = _Tree(), list[int]()
-    for index in sorted(range(len(spans)), key=spans.__getitem__):
-        tokens, given = spans[index]
-        if len(tokens) <= given:
-            continue
-        read = tokens[:-1]
-        same = [tree.tokens[node] == token for node, token in zip(path, read, strict=False)]
-        del path[[*same, False].index(False) :]
-        if tree.tokens and len(tree.tokens) + len(read) - len(path) > size:
-            yield tree
-            tree, path = _Tree(), []
-        new = read[len(path) :]
-        path += range(len(tree.tokens), len(tree.tokens) + len(new))
-        tree.tokens += new
-        tree.last_below += [0] * len(new)
-        for node in path:
-            tree.last_below[node] = max(tree.last_below[node], path[-1])
-        tree.wanted += [(index, path[at - 1], tokens[at]) for at in range(given, len(tokens))]
-    if tree.tokens:
-        yield tree
-
-
-def _visible(batch: Sequence[_Tree], device: torch.device) -> Tensor:
-    """[rows, nodes, nodes]: each node sees its ancestors and itself, and padding only itself."""
-    last_below = _padded([tree.last_below for tree in batch], device)
-    nodes = torch.arange(last_below.shape[1], device=device)
-    return (nodes <= nodes[:, None]) & (nodes[:, None] <= last_below.maximum(nodes)[:, None])
-
-
-def _padded(rows: Sequence[list[int]], device: torch.device) -> Tensor:
-    return pad_sequence([torch.tensor(row) for row in rows], batch_first=True).to(device)
-
-
-def _log_totals(logits: Tensor) -> Tensor:
-    totals = [part.float().logsumexp(dim=1) for part in cache_sized(logits.flatten(0, 1))]
-    return torch.cat(totals).view(logits.shape[:2])
+def _gains(
+    logits_of: LogitsOf, layout: Layout, device: torch.device, tokens_at_once: int
+) -> Iterator[NDArray[np.float32]]:
+    """The log probability of each target, for a few rows at a time."""
+    _, rows, width = layout.nodes.shape
+    rows_at_once = max(1, tokens_at_once // width)
+    row_of = layout.places.astype(np.int64) // width  # or each search would convert it
+    for first in range(0, rows, rows_at_once):
+        nodes = torch.from_numpy(layout.nodes[:, first : first + rows_at_once])
+        logits = logits_of(nodes.to(device))
+        start, end = row_of.searchsorted([first, first + rows_at_once])
+        places, targets = layout.places[start:end] - first * width, layout.targets[start:end]
+        totals = torch.cat([part.float().logsumexp(dim=1) for part in cache_sized(logits)])
+        yield (logits[places, targets].float() - totals[places]).cpu().numpy()

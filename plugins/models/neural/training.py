@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
+import torch
 
 import harness
 
 from .checkpoints import Checkpoint
-from .graphs import Function, Replayed, can_replay
+from .graphs import Function, Replayed
 from .hardware import Hardware
-from .network import IGNORED, Batch, Network, State
+from .network import Batch, Network, State
 from .options import NeuralModel
 from .updates import Updater, on_device
 
@@ -46,7 +46,7 @@ class Trainer:
         assert options.epochs and options.batch, "with_defaults fills these"
         self.epochs, self.batch = options.epochs, options.batch
         self.options, self.job, self.hardware = options, job, hardware
-        is_replayed = network.is_replayable and can_replay(hardware.device)
+        is_replayed = network.is_replayed_on(hardware.device)
         updater = Updater(network, options, hardware, is_replayed)
         self.network, self.shown = updater.network, updater.shown
         self.optimizers = updater.optimizers
@@ -57,7 +57,6 @@ class Trainer:
             self._validate = Replayed(updater.validate, hardware.device)
         validation = network.batches(job.validation[:VALIDATION_SENTENCES], self.batch)
         self.validation = list(on_device(validation, hardware.device))
-        self.validation_tokens = sum(int((targets != IGNORED).sum()) for _, targets in validation)
         self.at = Position()
         self.carried: State = ()
         job.facts["hardware"] = str(hardware)
@@ -71,8 +70,10 @@ class Trainer:
             yield from map(self._snapshot, self.at.snapshots)
         at, due = self.at, self._snapshot_times()
         batches_in = self.network.epochs(self.job.sentences, self.batch)
+        shuffles = self.options.shuffle and not self.job.in_order
         while at.epoch < self.epochs:
-            batches = batches_in(self._order(at.epoch))
+            rng = np.random.default_rng([self.job.seed, at.epoch]) if shuffles else None
+            batches = batches_in(rng)
             for batch in on_device(batches[at.batch :], self.hardware.device):
                 before, now = (at.epoch + (at.batch + i) / len(batches) for i in (0, 1))
                 self._step(batch, before / self.epochs)
@@ -88,11 +89,6 @@ class Trainer:
                     saved = time.monotonic()
         if at.best and at.best[0] not in [name for name, *_ in at.snapshots]:
             yield self._snapshot(at.best)
-
-    def _order(self, epoch: int) -> NDArray[np.int64]:
-        if self.job.in_order or not self.options.shuffle:
-            return self.network.order_to_keep(self.job.sentences, self.batch)
-        return np.random.default_rng([self.job.seed, epoch]).permutation(len(self.job.sentences))
 
     def _snapshot_times(self) -> list[float]:
         """In epochs. The end of training is always one."""
@@ -131,13 +127,14 @@ class Trainer:
 
     def _validation_loss(self) -> float:
         """Bits per token."""
-        total = 0.0
+        totals = []
         state: State = ()
         for batch in self.validation:
             outputs = self._validate(*batch, *state)
-            total += float(outputs[0])
+            totals.append(outputs[0])
             state = outputs[1:]
-        return total / self.validation_tokens / math.log(2)
+        loss, tokens = torch.stack(totals).cpu().double().sum(dim=0).tolist()
+        return float(loss / tokens / math.log(2))
 
     def _snapshot(self, taken: tuple[str, int, float]) -> harness.Snapshot:
         return harness.Snapshot(self.job.scratch / taken[0], taken[1], taken[2])

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 
 import torch
 from torch import Tensor
-from torch.nn.functional import cross_entropy
 
 from .hardware import Hardware
 from .network import Batch, Network, State
@@ -30,13 +29,14 @@ class Updater:
         self,
         rate_factor: float | Tensor,
         weight_in_average: float | Tensor,
-        tokens: Tensor,
+        inputs: Tensor,
         targets: Tensor,
         *state: Tensor,
     ) -> State:
         """Learn from a batch, and return the state to carry to the next."""
-        loss, state = self._loss(self.network, (tokens, targets), state, "mean")
-        loss.backward()
+        with self.hardware.autocast():
+            loss, count, state = self.network.loss((inputs, targets), state)
+        (loss / count).backward()
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), self.options.clip)
         for optimizer in self.optimizers:
             for group in optimizer.param_groups:
@@ -48,24 +48,16 @@ class Updater:
         return tuple(each.detach() for each in state)
 
     @torch.no_grad()
-    def validate(self, tokens: Tensor, targets: Tensor, *state: Tensor) -> tuple[Tensor, ...]:
-        """The batch's summed loss, followed by the state to carry to the next."""
-        loss, state = self._loss(self.shown, (tokens, targets), state, "sum")
-        return loss, *state
+    def validate(self, inputs: Tensor, targets: Tensor, *state: Tensor) -> tuple[Tensor, ...]:
+        """The batch's summed loss and its tokens, followed by the state to carry to the next."""
+        with self.hardware.autocast():
+            loss, count, state = self.shown.loss((inputs, targets), state)
+        return torch.stack([loss, count]), *state
 
     @torch.no_grad()
     def _average(self, weight: float | Tensor) -> None:
         for mean, new in zip(self.shown.parameters(), self.network.parameters(), strict=True):
             mean.lerp_(new, weight)
-
-    def _loss(
-        self, network: Network, batch: Batch, state: State, reduction: str
-    ) -> tuple[Tensor, State]:
-        tokens, targets = batch
-        with self.hardware.autocast():
-            logits, state = network(tokens, state)
-        loss = cross_entropy(logits.flatten(0, 1).float(), targets.flatten(), reduction=reduction)
-        return loss, state
 
 
 def on_device(batches: Sequence[Batch], device: torch.device) -> Iterator[Batch]:

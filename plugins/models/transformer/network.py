@@ -1,6 +1,7 @@
 """The transformer, with a vocabulary learnt from the input."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers, trainers
@@ -10,6 +11,7 @@ from ..neural.causal import CausalNetwork
 
 _END, _UNKNOWN = "</s>", "<unk>"
 _WITHIN_WHICH_TO_MERGE = r" ?\w+| ?[^\w\s]"
+_SPACED_WORD = re.compile(" *[^ ]+| +")
 
 
 class SmallTransformer(CausalNetwork):
@@ -17,15 +19,25 @@ class SmallTransformer(CausalNetwork):
 
     is_replayable = True
 
-    def encode(self, sentences: Sequence[str]) -> list[list[int]]:
-        tokenizer = self.tokenizer.backend_tokenizer
+    def encode(self, sentences: Sequence[str]) -> Iterator[list[int]]:
+        """No token reaches across a space, so each distinct word is encoded once."""
+        tokenizer, known = self.tokenizer.backend_tokenizer, self._words
         tokenizer.encode_special_tokens = True
-        encodings = tokenizer.encode_batch_fast(list(sentences), add_special_tokens=False)
-        return [each.ids for each in encodings]
+        for sentence in sentences:
+            tokens = []
+            for word in _SPACED_WORD.findall(sentence):
+                if word not in known:
+                    known[word] = tokenizer.encode(word, add_special_tokens=False).ids
+                tokens += known[word]
+            yield tokens
 
     def decode(self, tokens: list[int]) -> str:
         pieces = self._pieces
         return "".join([pieces[token] for token in tokens])
+
+    @cached_property
+    def _words(self) -> dict[str, list[int]]:
+        return {}
 
     @cached_property
     def _pieces(self) -> dict[int, str]:

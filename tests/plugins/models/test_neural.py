@@ -1,14 +1,18 @@
 """The loops that neural models share, against plain versions."""
 
-from itertools import chain, count, cycle, islice
+import math
+from collections import Counter
+from itertools import count, cycle, islice
 
 import numpy as np
 import pytest
 import torch
-from harness_plugins.models.neural.network import IGNORED
+from harness_plugins.models.neural.batching import Batching, sure_ends
 from harness_plugins.models.neural.optimizers import Muon
-from harness_plugins.models.neural.packing import EncodedText, spans_within
 from harness_plugins.models.neural.sampling import WAITING, sample_sentences
+from harness_plugins.models.neural.spans import EncodedText
+from harness_plugins.models.neural.trees import visible
+from harness_plugins.models.transformer.network import new_network
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from torch import nn
@@ -16,42 +20,71 @@ from torch import nn
 MARK = 7
 
 
-def plain_batch(spans, share_rows, rows_multiple):
-    """Longest first, each span goes into the first row that has room for it."""
-    spans = sorted(spans, key=lambda span: -len(span.tokens))
-    width = len(spans[0].tokens) - 1
-    if share_rows:
-        width += -width % 32
-    rows = []
-    for tokens, known in spans:
-        with_room = [row for row in rows if len(row) + len(tokens) - 1 <= width]
-        if not (share_rows and with_room):
-            rows.append([])
-            with_room = rows[-1:]
-        with_room[0] += zip(tokens[:-1], [IGNORED] * (known - 1) + tokens[known:], strict=True)
-    rows += [[]] * (-len(rows) % rows_multiple)
-    return [row + [(MARK, IGNORED)] * (width - len(row)) for row in rows]
+SENTENCES = st.lists(st.text("ab.", max_size=8) | st.just("ab" * 45), min_size=1, max_size=30)
+
+
+def encoded(sentences, context=512):
+    return EncodedText(sentences, lambda some: [[MARK, *s.encode(), MARK] for s in some], context)
+
+
+def lessons_in(batches, shares_rows=True):
+    """How often each token is predicted after each context, as a network would see them."""
+    lessons = Counter()
+    for (tokens, last_below), wanted in batches:
+        width = tokens.shape[1]
+        sees = visible(last_below) if shares_rows else torch.ones(len(tokens), width, width).tril()
+        for place, target, weight in wanted.T.tolist():
+            row, column = divmod(place, width)
+            lessons[*tokens[row][sees[row, column].bool()].tolist(), target] += weight
+    return +lessons
+
+
+def plain_lessons(sentences, context):
+    """A full context goes on from the start mark and its last half."""
+    lessons = Counter()
+    for sentence in sentences:
+        read = [MARK]
+        for token in [*sentence.encode(), MARK]:
+            if len(read) > context:
+                read = [MARK, *read[-(context // 2) :]]
+            read.append(token)
+            lessons[*read] += 1
+    return lessons
 
 
 @settings(max_examples=60)
 @given(
-    sentences=st.lists(st.text("ab", max_size=50) | st.just("a" * 45), min_size=1, max_size=30),
+    sentences=SENTENCES,
     size=st.integers(1, 12),
     context=st.sampled_from([4, 9, 40, 512]),
-    share_rows=st.booleans(),
-    rows_multiple=st.sampled_from([1, 8]),
+    shares_rows=st.booleans(),
+    is_replayed=st.booleans(),
 )
-def test_batches_are_packed_as_by_a_plain_loop(sentences, size, context, share_rows, rows_multiple):
-    def spans_of(some):
-        return [list(spans_within([MARK, *each.encode(), MARK], context)) for each in some]
+def test_an_epoch_predicts_each_token_once_from_its_own_context(
+    sentences, size, context, shares_rows, is_replayed
+):
+    text = encoded(sentences, context)
+    order = text.spans_of(np.random.default_rng(0).permutation(text.ranks))
+    batches = Batching(size, shares_rows, is_replayed).batches(text.spans, order)
+    assert len(batches) == math.ceil(len(order) / size)
+    assert lessons_in(batches, shares_rows) == plain_lessons(sentences, context)
 
-    order = np.random.default_rng(0).permutation(len(sentences))
-    batches = EncodedText(sentences, spans_of).batches(order, size, share_rows, rows_multiple)
-    spans = list(chain.from_iterable(spans_of([sentences[i] for i in order])))
-    groups = [spans[start : start + size] for start in range(0, len(spans), size)]
-    for batch, group in zip(batches, groups, strict=True):
-        expected = torch.tensor(plain_batch(group, share_rows, rows_multiple))
-        assert torch.equal(torch.stack(batch, dim=2), expected)
+
+def test_a_shared_beginning_is_read_once():
+    text = encoded(["abc", "b", "abd", "abc"])
+    [((tokens, _), _)] = Batching(4, True, False).batches(text.spans, text.spans_of(text.ranks))
+    assert bytes(tokens[tokens > 0].tolist()) == bytes([MARK]) + b"abcdb"
+
+
+def test_a_few_sure_ends_count_for_all_and_other_ends_are_kept():
+    sentences = [f"{number}." for number in range(80)] + ["1", "2", "23"]
+    text = encoded(sentences)
+    order, sure = text.spans_of(text.ranks), sure_ends(text.spans, MARK)
+    found = lessons_in(Batching(16, True, False).batches(text.spans, order, sure))
+    expected = plain_lessons(sentences, 512)
+    after_stop = {lesson for lesson in expected if lesson[-2] == ord(".")}
+    assert [found[lesson] for lesson in after_stop if lesson in found] == [8] * 10
+    assert all(found[lesson] == expected[lesson] for lesson in expected.keys() - after_stop)
 
 
 @settings(max_examples=40)
@@ -105,3 +138,14 @@ def test_muon_steps_alike_in_the_stacks_that_a_graph_uses():
         return matrices
 
     torch.testing.assert_close(after_steps(torch.tensor(0.1)), after_steps(0.1), atol=1e-4, rtol=0)
+
+
+def test_a_token_that_is_seldom_seen_is_no_sure_end():
+    assert not sure_ends(encoded(["ab", "ac", "ac"]).spans, MARK).any()
+
+
+def test_an_input_that_keeps_its_order_keeps_every_end():
+    sentences = ["a.", "a?"] * 64
+    network = new_network(sentences, None, hidden=8, layers=1, heads=1, dropout=0, context=8)
+    lessons = lessons_in(network.epochs(sentences, 16)(None))
+    assert [count for lesson, count in lessons.items() if lesson[-1] == network.end] == [64, 64]
