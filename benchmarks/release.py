@@ -37,7 +37,7 @@ def study(python: str, *flags: object, **variables: str) -> Study:
         return Study(used, losses[losses.model == losses.model.iloc[0]].value.min())
 
 
-def time_row(step: str, ours: Study, theirs: Study, target: float) -> Row:
+def time_row(step: str, ours: Study, theirs: Study, target: float | None) -> Row:
     check = f"validation loss {ours.loss:.4f} against {theirs.loss:.4f}"
     seconds = ours.used.seconds, theirs.used.seconds
     return Row(step, *seconds, "s", target, check, ours.loss <= theirs.loss)
@@ -56,6 +56,14 @@ def training(given: argparse.Namespace, model: str, target: float) -> Row:
     flags = ("--corpus", given.text, "--model", f"{model}:snapshots=1", "--metric", "loss")
     sides = study(sys.executable, *flags), study(given.release, *flags)
     return time_row(f"Training and scoring `{model}`", *sides, target)
+
+
+def brief_training(given: argparse.Namespace) -> Row:
+    """The network of the whole corpus, for a twentieth of its training."""
+    model = "transformer:hidden=256,layers=4,vocabulary=4096,batch=256,epochs=1,snapshots=1"
+    flags = ("--corpus", given.text, "--words", 300_000, "--model", model, "--metric", "loss")
+    sides = study(sys.executable, *flags), study(given.release, *flags)
+    return time_row("Training and scoring `transformer`, briefly", *sides, None)
 
 
 def default_study(given: argparse.Namespace) -> Row:
@@ -92,6 +100,7 @@ def catenae(given: argparse.Namespace) -> Row:
 ROWS: dict[str, tuple[Callable[[argparse.Namespace], Row], list[str]]] = {
     "first-run": (first_run, []),
     "transformer": (lambda given: training(given, "transformer", 2), ["text"]),
+    "transformer-briefly": (brief_training, ["text"]),
     "char-lstm": (lambda given: training(given, "char-lstm", 1.5), ["text"]),
     "study": (default_study, ["text", "udpipe", "biaffine"]),
     "three-models": (three_models, ["text", "udpipe", "pairs"]),
@@ -105,7 +114,8 @@ def main() -> None:
     parser.add_argument("--release", required=True, help="a Python that has the earlier release")
     for name in ("text", "trees", "pairs", "udpipe", "biaffine"):
         parser.add_argument(f"--{name}", type=Path)
-    given, all_met = with_steps(parser, {name: needs for name, (_, needs) in ROWS.items()}), True
+    needs = {name: inputs for name, (_, inputs) in ROWS.items()}
+    given, all_met = with_steps(parser, needs), True
     print(HEADER)
     for name in given.steps:
         row = ROWS[name][0](given)
