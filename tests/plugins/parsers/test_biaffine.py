@@ -120,7 +120,7 @@ def test_chunks_and_batches_change_no_tree(toy, monkeypatch):
     sentences = [*harness.read_corpus("demo:size=500"), "ba " * 600 + "ba", ""]
     whole = list(toy.parse(sentences, job_in(toy.model.parent)))
     monkeypatch.setattr(engine, "_CHUNK_CHARACTERS", 500)
-    monkeypatch.setattr(engine, "_BATCH_WORDS_ON_CPU", 12)
+    monkeypatch.setattr(engine, "_BATCH_WORDS", 12)
     assert list(toy.parse(sentences, job_in(toy.model.parent))) == whole
 
 
