@@ -11,6 +11,7 @@ import argparse
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,6 +21,9 @@ from scale import write_input
 import harness
 
 OLD_METRICS = ("--metric", "catenae-correlation", "--metric", "abstraction")
+TO_TRAIN = ["text", "udpipe"]
+BRIEF = "transformer:hidden=256,layers=4,vocabulary=4096,batch=256,epochs=1,snapshots=1"
+"""The network that all of CHILDES gets."""
 
 
 @dataclass(frozen=True)
@@ -52,18 +56,16 @@ def first_run(given: argparse.Namespace) -> Row:
     return time_row("The README's first run", *sides, 2)
 
 
-def training(given: argparse.Namespace, model: str, target: float) -> Row:
-    flags = ("--corpus", given.text, "--model", f"{model}:snapshots=1", "--metric", "loss")
+def training(
+    given: argparse.Namespace, model: str, target: float | None, words: int | None = None
+) -> Row:
+    flags = ["--corpus", given.text, "--model", model, "--metric", "loss"]
+    # Version 0.1 babbles and opens its parser even if no metric needs them.
+    flags += ["--babble-words", 100, "--parser", f"udpipe:model={given.udpipe}"]
+    if words:
+        flags += ["--words", words]
     sides = study(sys.executable, *flags), study(given.release, *flags)
     return time_row(f"Training and scoring `{model}`", *sides, target)
-
-
-def brief_training(given: argparse.Namespace) -> Row:
-    """The network of the whole corpus, for a twentieth of its training."""
-    model = "transformer:hidden=256,layers=4,vocabulary=4096,batch=256,epochs=1,snapshots=1"
-    flags = ("--corpus", given.text, "--words", 300_000, "--model", model, "--metric", "loss")
-    sides = study(sys.executable, *flags), study(given.release, *flags)
-    return time_row("Training and scoring `transformer`, briefly", *sides, None)
 
 
 def default_study(given: argparse.Namespace) -> Row:
@@ -99,9 +101,9 @@ def catenae(given: argparse.Namespace) -> Row:
 
 ROWS: dict[str, tuple[Callable[[argparse.Namespace], Row], list[str]]] = {
     "first-run": (first_run, []),
-    "transformer": (lambda given: training(given, "transformer", 2), ["text"]),
-    "transformer-briefly": (brief_training, ["text"]),
-    "char-lstm": (lambda given: training(given, "char-lstm", 1.5), ["text"]),
+    "transformer": (partial(training, model="transformer:snapshots=1", target=2), TO_TRAIN),
+    "transformer-briefly": (partial(training, model=BRIEF, target=None, words=300_000), TO_TRAIN),
+    "char-lstm": (partial(training, model="char-lstm:snapshots=1", target=1.5), TO_TRAIN),
     "study": (default_study, ["text", "udpipe", "biaffine"]),
     "three-models": (three_models, ["text", "udpipe", "pairs"]),
     "catenae": (catenae, ["trees"]),
